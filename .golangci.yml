@@ -51,11 +51,11 @@ linters:
       analyze-types: true
       forbid:
         - pattern: ^os\.(Getenv|LookupEnv|Environ|ExpandEnv)$
-          msg: only cli and action read the environment
+          msg: only cli reads the environment
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (^internal/(cli|action|testenv)/|_test\.go$)
+      - path: (^internal/(cli|testenv)/|_test\.go$)
         linters: [forbidigo]
 
 formatters:

@@ -16,9 +16,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 
-	"github.com/sdkregen/sdkregen/internal/bench/plain"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/tools/bench/plain"
 )
 
 func TestGenerateGivesPulumisBytes(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/bench/plain"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/tools/bench/plain"
 )
 
 // The schemas are small, and crowded with what ties a resource's file to the types around it.

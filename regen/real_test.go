@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/bench/plain"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/tools/bench/plain"
 )
 
 func TestRealSchemas(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/bench/plain"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/tools/bench/plain"
 )
 
 // chain returns types of which each has that many properties of the next.

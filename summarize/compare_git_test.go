@@ -15,8 +15,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 

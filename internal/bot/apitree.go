@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"github.com/sdkregen/sdkregen/internal/git"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // maxFileByAPI bounds the files that finding a pin reads: configs, go.mod files and schemas.

@@ -12,11 +12,11 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/proc"
-	"github.com/sdkregen/sdkregen/internal/progress"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
@@ -29,8 +29,8 @@ type Bot struct {
 	Getenv  func(name string) string
 	// RefuseCode leaves out every upgrade that would run a repository's commands or a plugin.
 	RefuseCode bool
-	// Vet, if set, can fail a package of a pass before anything is asked about it.
-	Vet func(project.Package, config.Config) error
+	// CheckPackage, if set, can fail a package of a pass before anything is asked about it.
+	CheckPackage func(project.Package, config.Config) error
 }
 
 // Scope is the part of a repository to work on.

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Command is a comment on a pull request that addresses the bot.
@@ -105,21 +105,21 @@ func (p *pass) inScope(subject pullreq.Subject) bool {
 }
 
 // parseCommand returns a nil order for help.
-func parseCommand(words []string) (order *pullreq.Order, version string, known bool) {
+func parseCommand(words []string) (order *pullreq.CommentCommand, version string, known bool) {
 	switch strings.TrimRight(strings.ToLower(strings.Join(words, " ")), ".!") {
 	case "", "help":
 		return nil, "", true
 	case "rebase":
-		return &pullreq.Order{}, "", true
+		return &pullreq.CommentCommand{}, "", true
 	case "recreate":
-		return &pullreq.Order{Recreate: true}, "", true
+		return &pullreq.CommentCommand{Recreate: true}, "", true
 	case "ignore this version":
-		return &pullreq.Order{Close: pullreq.ClosedIgnoredVersion}, "", true
+		return &pullreq.CommentCommand{Close: pullreq.ClosedIgnoredVersion}, "", true
 	case "ignore this major", "ignore this major version":
-		return &pullreq.Order{Close: pullreq.ClosedIgnoredMajor}, "", true
+		return &pullreq.CommentCommand{Close: pullreq.ClosedIgnoredMajor}, "", true
 	}
 	if len(words) == 2 && strings.EqualFold(words[0], "use") {
-		return &pullreq.Order{}, strings.Trim(words[1], "`"), true
+		return &pullreq.CommentCommand{}, strings.Trim(words[1], "`"), true
 	}
 	return nil, "", false
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
 )

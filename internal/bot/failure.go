@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/prbody"
-	"github.com/sdkregen/sdkregen/internal/proc"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
 )
 
 // reportFailure plans the package's issue, for a failure that a person has to look into: a

@@ -14,12 +14,12 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
@@ -102,7 +102,7 @@ func (p *pass) close() {
 	}
 }
 
-func (p *pass) planPackages(ctx context.Context, order *pullreq.Order) error {
+func (p *pass) planPackages(ctx context.Context, order *pullreq.CommentCommand) error {
 	if p.repo.ReadByAPI && len(p.branches.Tips) == 0 {
 		return fault.Input("there is %w in an empty repository", detect.ErrNoPackage)
 	}
@@ -155,9 +155,9 @@ func (p *pass) readBase(ctx context.Context, branch string) (err error) {
 	return err
 }
 
-func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pullreq.Order) error {
-	if p.Vet != nil {
-		if err := p.Vet(pkg, p.Config); err != nil {
+func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pullreq.CommentCommand) error {
+	if p.CheckPackage != nil {
+		if err := p.CheckPackage(pkg, p.Config); err != nil {
 			return err
 		}
 	}
@@ -165,7 +165,7 @@ func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pull
 	if err != nil {
 		return err
 	}
-	situation.Order = order
+	situation.CommentCommand = order
 	decisions, err := p.repo.Survey(ctx, situation)
 	if err != nil {
 		return err
@@ -200,12 +200,12 @@ func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pull
 	return p.resolveFailure(situation.Subject)
 }
 
-func (p *pass) situation(ctx context.Context, pkg project.Package) (pullreq.Situation, error) {
+func (p *pass) situation(ctx context.Context, pkg project.Package) (pullreq.PackageState, error) {
 	found, err := p.offer(ctx, pkg)
 	if err != nil {
-		return pullreq.Situation{}, err
+		return pullreq.PackageState{}, err
 	}
-	situation := pullreq.Situation{
+	situation := pullreq.PackageState{
 		Subject:  pullreq.Subject{Package: pkg.Name, Dir: pkg.Dir, Base: p.base},
 		Branches: p.branches, Inputs: p.fingerprint(pkg),
 		Pinned: found.pinned, Published: found.published, Eligible: found.eligible,

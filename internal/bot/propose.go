@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 

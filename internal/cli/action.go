@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sdkregen/sdkregen/internal/action"
-	"github.com/sdkregen/sdkregen/internal/fleet"
-	"github.com/sdkregen/sdkregen/internal/progress"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
+	"github.com/sdkregen/sdkregen/internal/command/fleet"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 

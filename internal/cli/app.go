@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sdkregen/sdkregen/internal/progress"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
 // app is what every command works with. Results go to Stdout, progress to log.

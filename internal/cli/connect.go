@@ -10,11 +10,11 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/bot"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
 func (a *app) token() string {

@@ -13,9 +13,9 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/spf13/cobra"
 
-	"github.com/sdkregen/sdkregen/internal/demo"
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/command/demo"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen"
 )
 

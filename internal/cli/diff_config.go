@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // nearestConfig loads the file that the user named, else the first config on the way from the

@@ -17,7 +17,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sdkregen/sdkregen/internal/cli"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 	"github.com/sdkregen/sdkregen/summarize"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // view is a tree whose files are opened in a way of its own.

@@ -3,8 +3,8 @@ package cli
 import (
 	"cmp"
 
-	"github.com/sdkregen/sdkregen/internal/action"
 	"github.com/sdkregen/sdkregen/internal/bot"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
 )
 
 // readEvent adds what the workflow's event asks for, and reports whether it asks for anything.

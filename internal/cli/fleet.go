@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/action"
 	"github.com/sdkregen/sdkregen/internal/bot"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/fleet"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
+	"github.com/sdkregen/sdkregen/internal/command/fleet"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 type fleetFlags struct {

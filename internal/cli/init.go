@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sdkregen/sdkregen/internal/scaffold"
+	"github.com/sdkregen/sdkregen/internal/command/scaffold"
 )
 
 // initSettings are the flags that become a config. Each has its setting's name.

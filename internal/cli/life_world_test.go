@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/sdkregen/sdkregen/internal/cli"
-	"github.com/sdkregen/sdkregen/internal/demo"
+	"github.com/sdkregen/sdkregen/internal/command/demo"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 

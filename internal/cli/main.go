@@ -9,11 +9,11 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sdkregen/sdkregen/internal/cli/termquery"
+	"github.com/sdkregen/sdkregen/internal/cli/preinit"
 )
 
 // Every package that this one imports has been initialised by now.
-func init() { termquery.RestoreTerm() }
+func init() { preinit.RestoreTerm() }
 
 // Process is what a run gets from the operating system.
 type Process struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sdkregen/sdkregen/internal/bot"
-	"github.com/sdkregen/sdkregen/internal/fleet"
+	"github.com/sdkregen/sdkregen/internal/command/fleet"
 )
 
 // formatFlags belong to the commands that can feed a matrix job.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 type publishFlags struct {

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/sdkregen/sdkregen/internal/action"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
@@ -85,7 +85,7 @@ func TestReferenceHasEveryCommandAndFlag(t *testing.T) {
 func TestReferenceHasEveryVariable(t *testing.T) {
 	read, variables := regexp.MustCompile(`[gG]etenv\("(\w+)"\)`), []string{}
 	err := fs.WalkDir(os.DirFS(testenv.Root()), "internal", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".go") && !strings.Contains(name, "test") && !strings.HasPrefix(name, "internal/bench/") {
+		if strings.HasSuffix(name, ".go") && !strings.Contains(name, "test") && !strings.HasPrefix(name, "tools/bench/") {
 			for _, match := range read.FindAllStringSubmatch(readOwnFile(t, name), -1) {
 				variables = append(variables, match[1])
 			}

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/action"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/prbody"
-	"github.com/sdkregen/sdkregen/internal/progress"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
 // print writes a result that may hold text from upstream.

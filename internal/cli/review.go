@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sdkregen/sdkregen/internal/action"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/review"
+	"github.com/sdkregen/sdkregen/internal/cli/action"
+	"github.com/sdkregen/sdkregen/internal/command/review"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 

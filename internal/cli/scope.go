@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sdkregen/sdkregen/internal/bot"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // scopeFlags choose the part of a repository that a command works on.

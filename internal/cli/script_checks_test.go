@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 )
 
 func init() {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sdkregen/sdkregen/internal/demo"
+	"github.com/sdkregen/sdkregen/internal/command/demo"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
 )

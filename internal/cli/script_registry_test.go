@@ -11,10 +11,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/sdkregen/sdkregen/internal/plugin"
 	"github.com/sdkregen/sdkregen/internal/testenv"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
-	"github.com/sdkregen/sdkregen/internal/tfregistry/regfake"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry/regfake"
 )
 
 func init() { scriptCommands["registry"] = registry }

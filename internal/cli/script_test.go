@@ -12,7 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/sdkregen/sdkregen/internal/cli"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 

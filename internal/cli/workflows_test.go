@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/acttest"
 	"github.com/sdkregen/sdkregen/internal/cli"
-	"github.com/sdkregen/sdkregen/internal/demo"
+	"github.com/sdkregen/sdkregen/internal/command/demo"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
 	"github.com/sdkregen/sdkregen/internal/testenv"
+	"github.com/sdkregen/sdkregen/test/acttest"
 )
 
 func readText(t *testing.T, path ...string) string {

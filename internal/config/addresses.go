@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // key is one thing that can be set. A dot in its name is one level of nesting in the file.

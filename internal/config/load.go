@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // FileName is the config file's usual name. The ending .yaml works too.

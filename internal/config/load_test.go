@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 func loadText(text string) (Config, error) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // branchWork is what the branch should become. Nothing is pushed when tip equals old.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // close closes our pull request with the reason, then deletes its branch.

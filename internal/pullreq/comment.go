@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/prbody"
-	"github.com/sdkregen/sdkregen/internal/sticky"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/pullreq/sticky"
 )
 
 // comment makes sure that the pull request has one comment under key, with this text. A locked

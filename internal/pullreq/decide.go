@@ -7,13 +7,13 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/sdkregen/sdkregen/internal/prbody"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 // lane is one subject with its branch and its pull requests.
 type lane struct {
-	Situation
+	PackageState
 	past
 	tip    string
 	chosen *upstream.Release
@@ -24,7 +24,7 @@ func (l lane) decide(drifted func() (bool, error)) ([]Decision, error) {
 	if l.foreign != 0 {
 		return l.leave("Pull request #%d on its branch is not sdkregen's, so the branch is left alone.", l.foreign), nil
 	}
-	if l.Order != nil && l.Order.Close != "" && l.open != nil {
+	if l.CommentCommand != nil && l.CommentCommand.Close != "" && l.open != nil {
 		return []Decision{l.ignore()}, nil
 	}
 	target, heldUntil := l.target()
@@ -130,8 +130,8 @@ func (l lane) withoutPull(target *upstream.Release, heldUntil string) []Decision
 // refresh returns the update when the open pull request needs it.
 func (l lane) refresh(update Decision, drifted func() (bool, error)) ([]Decision, error) {
 	was := l.open.marker
-	if l.Order != nil {
-		update.Rebase, update.Recreate = true, l.Order.Recreate
+	if l.CommentCommand != nil {
+		update.Rebase, update.Recreate = true, l.CommentCommand.Recreate
 		return []Decision{update}, nil
 	}
 	if was.Blocked == blockKey(update.Step.To, l.Inputs, l.tip) {
@@ -165,7 +165,7 @@ func (l lane) whyObsolete() string {
 
 func (l lane) ignore() Decision {
 	offered := l.open.marker.version()
-	if l.Order.Close == ClosedIgnoredMajor {
+	if l.CommentCommand.Close == ClosedIgnoredMajor {
 		return l.close(ClosedIgnoredMajor, fmt.Sprintf("No %d.x release will be offered.", offered.Major()))
 	}
 	return l.close(ClosedIgnoredVersion, fmt.Sprintf("%s will not be offered again. The next version gets a new pull request.", offered))

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/prbody"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // propose opens the pull request or updates it. The marker is written last, so that a run which

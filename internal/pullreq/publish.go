@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/progress"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
 // Publisher carries out plans. It runs git and nothing else, in clones of its own.

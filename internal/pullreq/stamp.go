@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 // stamp records what one of our commits changed, as two tree ids. It is a trailer of the commit,

@@ -9,12 +9,12 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/sdkregen/sdkregen/internal/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
-// Situation is what is known about one package before looking at its pull requests.
-type Situation struct {
+// PackageState is what is known about one package before looking at its pull requests.
+type PackageState struct {
 	// Subject has no Major.
 	Subject  Subject
 	Branches git.Branches
@@ -27,16 +27,16 @@ type Situation struct {
 	Published, Eligible []upstream.Release
 	// Forced is a release that a person asked for.
 	Forced *upstream.Release
-	// Order is a person's command for one pull request.
-	Order *Order
+	// CommentCommand is a person's command for one pull request.
+	CommentCommand *CommentCommand
 	// Unlisted returns a version that is not among Published, such as a tag without a release, or nil.
 	Unlisted func(*semver.Version) (*upstream.Release, error)
 	// Clone has the base's tip. It is nil where nothing should be fetched before there is work.
 	Clone *git.Scratch
 }
 
-// Order is a command for the open pull request of one major.
-type Order struct {
+// CommentCommand is a command for the open pull request of one major.
+type CommentCommand struct {
 	Major uint64
 	// Close is set for the ignore commands. Without it the pull request is made afresh.
 	Close    Closing
@@ -67,7 +67,7 @@ type Previous struct{ Version, Commit string }
 
 // Survey decides what should happen to a package's pull requests. It only reads, and it asks
 // GitHub nothing when there is neither a new release nor a branch.
-func (f Forge) Survey(ctx context.Context, s Situation) ([]Decision, error) {
+func (f Forge) Survey(ctx context.Context, s PackageState) ([]Decision, error) {
 	lanes, err := f.lanes(ctx, s)
 	if err != nil {
 		return nil, err
@@ -87,11 +87,11 @@ func (f Forge) Survey(ctx context.Context, s Situation) ([]Decision, error) {
 }
 
 // lanes reads the pull requests of all the package's branches at once.
-func (f Forge) lanes(ctx context.Context, s Situation) ([]lane, error) {
+func (f Forge) lanes(ctx context.Context, s PackageState) ([]lane, error) {
 	var lanes []lane
 	var branches []string
 	for _, major := range s.majors() {
-		l := lane{Situation: s}
+		l := lane{PackageState: s}
 		l.Subject.Major = major
 		lanes, branches = append(lanes, l), append(branches, l.Subject.Branch(s.Branches.Default))
 	}
@@ -120,12 +120,12 @@ func (l lane) findChosen() (*upstream.Release, error) {
 }
 
 // majors lists the branches to look at: those with a release to offer, and those that exist.
-func (s Situation) majors() []uint64 {
+func (s PackageState) majors() []uint64 {
 	switch {
 	case s.Forced != nil:
 		return []uint64{s.laneOf(s.Forced.Version)}
-	case s.Order != nil:
-		return []uint64{s.Order.Major}
+	case s.CommentCommand != nil:
+		return []uint64{s.CommentCommand.Major}
 	}
 	majors := map[uint64]bool{}
 	for i, release := range s.Eligible {
@@ -142,7 +142,7 @@ func (s Situation) majors() []uint64 {
 }
 
 // laneOf returns the Subject.Major of the pull request that would bring a version.
-func (s Situation) laneOf(version *semver.Version) uint64 {
+func (s PackageState) laneOf(version *semver.Version) uint64 {
 	if s.Pinned != nil && version.Major() > s.Pinned.Major() {
 		return version.Major()
 	}

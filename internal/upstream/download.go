@@ -9,7 +9,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // The limits of downloads, in bytes.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // githubSource is a repository's releases, or its tags where it has none.

@@ -9,7 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Eligible returns the releases above pinned, which may be nil, that the policy accepts, highest

@@ -12,7 +12,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/cli"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 )
 
 func TestMain(m *testing.M) {

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // pin is how a provider names the upstream code that it is built with.

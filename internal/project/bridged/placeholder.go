@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/mod/module"
 
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 var asksGitForVersion = regexp.MustCompile(`pulumictl get version|git describe`)

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/progress"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 var (

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/acttest"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/testenv"
+	"github.com/sdkregen/sdkregen/test/acttest"
 )
 
 // tfgenWorld has a provider that is bridged with the real tfgen, and one release behind.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
 )
 
 // MiseConfigs are the files that make a folder one that uses mise.

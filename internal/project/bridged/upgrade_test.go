@@ -13,12 +13,12 @@ import (
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
-	"github.com/sdkregen/sdkregen/internal/git"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
-	"github.com/sdkregen/sdkregen/internal/proc"
-	"github.com/sdkregen/sdkregen/internal/progress"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/bridged"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 

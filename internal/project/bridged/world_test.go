@@ -21,7 +21,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
-	"github.com/sdkregen/sdkregen/internal/git/gittest"
+	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 

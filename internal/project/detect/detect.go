@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/progress"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/bridged"
 	"github.com/sdkregen/sdkregen/internal/project/pulumiproj"
 	"github.com/sdkregen/sdkregen/internal/project/schemarepo"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
 // finders has the schema kind first, so that what the config defines wins over what is detected.

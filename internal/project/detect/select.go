@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Select returns the one package that NAME or PATH:NAME stands for, or with "" all of them.

@@ -11,10 +11,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/plugin"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 	"github.com/sdkregen/sdkregen/regen"
 )
 

@@ -7,12 +7,12 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/prbody"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/textfile"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 	"github.com/sdkregen/sdkregen/regen"
 )
 

@@ -19,13 +19,13 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
 
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/plugin"
-	"github.com/sdkregen/sdkregen/internal/proc"
-	"github.com/sdkregen/sdkregen/internal/progress"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
 )
 
 // schemaVariable makes the test program an ordinary plugin that serves the schema in this file.

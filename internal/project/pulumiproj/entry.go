@@ -14,10 +14,10 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/plugin"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/textfile"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
 // entry is one package of a project file.

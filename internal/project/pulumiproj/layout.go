@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 var firstIndent = regexp.MustCompile(`^\s*\{\r?\n([ \t]+)`)

@@ -15,10 +15,10 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/sdkregen/sdkregen/internal/prbody"
-	"github.com/sdkregen/sdkregen/internal/proc"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // lockers maps a lock file's name to the program that writes it.

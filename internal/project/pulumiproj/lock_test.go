@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 

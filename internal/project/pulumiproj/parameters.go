@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/plugin"
-	"github.com/sdkregen/sdkregen/internal/textfile"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
 // flagsWithValue are the bridge's flags that take the next parameter unless they hold an =.

@@ -10,9 +10,9 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/plugin"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/textfile"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
 )
 
 // skipped is why a valid entry is left alone.

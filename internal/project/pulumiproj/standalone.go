@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/fault"
-	"github.com/sdkregen/sdkregen/internal/plugin"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/tfregistry"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
 // fromConfig returns the package of an entry with upstream.registry or a parameterized schema.file.

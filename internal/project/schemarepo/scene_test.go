@@ -12,9 +12,9 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
-	"github.com/sdkregen/sdkregen/internal/proc"
-	"github.com/sdkregen/sdkregen/internal/progress"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/proc"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 

@@ -1,0 +1,121 @@
+package action
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sethvargo/go-githubactions"
+
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/summarize"
+)
+
+// Mode is the job that one step does.
+type Mode string
+
+// The modes.
+const (
+	Run     Mode = "run"
+	Plan    Mode = "plan"
+	Publish Mode = "publish"
+	Review  Mode = "review"
+	Local   Mode = "local"
+	Verify  Mode = "verify"
+	Check   Mode = "check"
+	Setup   Mode = "setup"
+)
+
+var (
+	modes  = []Mode{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
+	levels = []summarize.Level{summarize.LevelBreaking, summarize.LevelWarning, summarize.LevelAddition, summarize.LevelInfo}
+)
+
+// Inputs are the Action's inputs. An empty one is unset.
+type Inputs struct {
+	Mode                 Mode
+	Token, AppID, AppKey string
+	Directory, Config    string
+	Packages             []string
+	Version, Base, Plan  string
+	DryRun               bool
+	FailOn               summarize.Level
+	// Settings are those of config.Settings that have a value.
+	Settings map[string]string
+}
+
+// ReadInputs reads the INPUT_ variables. It returns the credentials also with an error, so that
+// they can be masked before anything is printed.
+func ReadInputs(getenv func(string) string) (Inputs, error) {
+	runner := githubactions.New(githubactions.WithGetenv(getenv))
+	// The runner keeps a name's hyphens, which no shell can set.
+	input := func(name string) string {
+		return cmp.Or(runner.GetInput(name), runner.GetInput(strings.ReplaceAll(name, "-", "_")))
+	}
+	in := Inputs{
+		Token: input("token"), AppID: input("app-id"), AppKey: input("app-key"),
+		Directory: input("working-directory"), Config: input("config"),
+		Packages: strings.FieldsFunc(input("package"), func(r rune) bool { return r == ',' || r == '\n' }),
+		Version:  input("version"), Base: input("base"), Plan: input("plan"),
+		Settings: map[string]string{},
+	}
+	for _, name := range config.Settings() {
+		if value := input(name); value != "" && name != "base" {
+			in.Settings[name] = value
+		}
+	}
+	var err error
+	if in.Mode, err = oneOf("mode", input("mode"), modes); err != nil {
+		return in, err
+	}
+	if in.FailOn, err = oneOf("fail-on", input("fail-on"), levels); err != nil {
+		return in, err
+	}
+	if in.DryRun, err = textfile.Literal("the input dry-run", cmp.Or(input("dry-run"), "false")).Bool(); err != nil {
+		return in, err
+	}
+	if event := getenv("GITHUB_EVENT_NAME"); in.Mode == "" && (event == "pull_request" || event == "pull_request_target") {
+		in.Mode = Review
+	}
+	in.Mode = cmp.Or(in.Mode, Run)
+	return in, in.checkCombination()
+}
+
+func (in Inputs) checkCombination() error {
+	switch {
+	case in.DryRun && in.Mode == Local:
+		return fault.Input("mode local changes the working tree, so it has no dry run").Hint("use mode run with dry-run")
+	case in.AppID == "" && in.AppKey != "":
+		return fault.Input("the input app-key is set, but app-id is empty").Hint("set both, or neither")
+	case in.AppID != "" && in.AppKey == "":
+		return fault.Input("the input app-id is set, but app-key is empty").
+			Hint("check the secret's name; a run for a fork's pull request gets no secrets")
+	}
+	return nil
+}
+
+func oneOf[T ~string](name, value string, allowed []T) (T, error) {
+	if word := T(strings.ToLower(value)); word == "" || slices.Contains(allowed, word) {
+		return word, nil
+	}
+	var words []string
+	for _, word := range allowed {
+		words = append(words, string(word))
+	}
+	return "", fault.Input("the input %s cannot be %q", name, value).Hint("use one of %s", strings.Join(words, ", "))
+}
+
+// Credentials returns the variables that give the credentials to the rest of sdkregen. They
+// replace those of the job, so that an input always wins.
+func (in Inputs) Credentials() []string {
+	var variables []string
+	if in.Token != "" {
+		variables = append(variables, "GITHUB_TOKEN="+in.Token)
+	}
+	if in.AppID != "" {
+		variables = append(variables, "SDKREGEN_APP_ID="+in.AppID, "SDKREGEN_APP_KEY="+in.AppKey)
+	}
+	return variables
+}

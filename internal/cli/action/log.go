@@ -1,0 +1,112 @@
+package action
+
+import (
+	"crypto/rand"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/sethvargo/go-githubactions"
+
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+)
+
+// Log is a progress.Log that speaks the runner's workflow commands. It is for a runner only:
+// anywhere else, the command that masks a secret would print it.
+type Log struct {
+	*progress.Console
+	out    io.Writer
+	runner *githubactions.Action
+
+	mu sync.Mutex
+	// open is the group that the last line went into. Workflow commands are off until it is left.
+	open *group
+}
+
+type group struct {
+	title string
+	// resume is the command that switches workflow commands on again.
+	resume string
+}
+
+// NewLog writes to out, which must be the only stream in use: the runner does not keep two in order.
+func NewLog(out io.Writer) *Log {
+	l := &Log{out: out, runner: githubactions.New(githubactions.WithWriter(out))}
+	l.Console = progress.NewConsole(plainLines{l}, false)
+	return l
+}
+
+// Warnf implements progress.Log with an annotation.
+func (l *Log) Warnf(format string, args ...any) {
+	l.in(nil, func() { l.annotation().Warningf("%s", l.clean(fmt.Sprintf(format, args...))) })
+}
+
+// Error shows the error that ends the run as an annotation.
+func (l *Log) Error(message string) {
+	l.in(nil, func() { l.annotation().Errorf("%s", l.clean(message)) })
+}
+
+// Mask implements progress.Log. The runner hides the secret in later steps too.
+func (l *Log) Mask(secret string) {
+	l.Add(secret)
+	for line := range strings.Lines(secret) {
+		if line = strings.TrimSpace(line); len(line) >= progress.ShortestSecret {
+			l.in(nil, func() { l.runner.AddMask(line) })
+		}
+	}
+}
+
+// Output implements progress.Log with a log group. Groups cannot nest, so one that another line
+// interrupts is opened again.
+func (l *Log) Output(title string) io.WriteCloser {
+	g := &group{title: l.clean(title)}
+	lines := progress.Lines(func(line string) {
+		l.in(g, func() { l.runner.Infof("%s", l.clean(line)) })
+	})
+	return section{lines, l}
+}
+
+type section struct {
+	io.WriteCloser
+	log *Log
+}
+
+func (s section) Close() error {
+	defer s.log.in(nil, func() {})
+	return s.WriteCloser.Close()
+}
+
+type plainLines struct{ log *Log }
+
+func (p plainLines) Write(text []byte) (n int, err error) {
+	p.log.in(nil, func() { n, err = p.log.out.Write(text) })
+	return n, err
+}
+
+// in calls write inside a group, or for nil outside of all. A log that cannot be written stops no run.
+func (l *Log) in(g *group, write func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_ = guarded(func() {
+		if left := l.open; left != g {
+			l.open = g
+			if left != nil {
+				l.runner.IssueCommand(&githubactions.Command{Name: left.resume})
+				l.runner.EndGroup()
+			}
+			if g != nil {
+				g.resume = rand.Text()
+				l.runner.Group(g.title)
+				l.runner.IssueCommand(&githubactions.Command{Name: "stop-commands", Message: g.resume})
+			}
+		}
+		write()
+	})
+}
+
+func (l *Log) annotation() *githubactions.Action {
+	return l.runner.WithFieldsMap(map[string]string{"title": "sdkregen"})
+}
+
+func (l *Log) clean(text string) string { return l.Hide(progress.Inert(text)) }

@@ -1,0 +1,174 @@
+// Package fleet makes the bot's pass over many repositories, none of which it trusts.
+package fleet
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sdkregen/sdkregen/ghclient"
+	"github.com/sdkregen/sdkregen/internal/bot"
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project/detect"
+	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upstream"
+)
+
+// MaxParallel stays under the 100 concurrent requests that GitHub allows.
+const MaxParallel = 64
+
+// Mode is how far a run goes.
+type Mode int
+
+// The modes.
+const (
+	// Publish opens, updates and closes pull requests.
+	Publish Mode = iota
+	// DryRun generates and compares, and writes nothing.
+	DryRun
+	// Survey only finds out what is due.
+	Survey
+)
+
+// Fleet is one run over many repositories.
+type Fleet struct {
+	// Bot is what each repository's bot starts from. Its Catalog asks through Client.
+	Bot    bot.Bot
+	Client *ghclient.Client
+	// App is whether Client signs in as a GitHub App, and so has a token for each installation.
+	App      bool
+	Policy   Policy
+	Mode     Mode
+	Parallel int
+	// Connect and Publisher wire up one repository as they do for a single run.
+	Connect   func(*ghclient.Client, ghclient.Repo) bot.Repository
+	Publisher func(bot.Repository, config.Config) *pullreq.Publisher
+
+	// catalogs and exhausted are keyed by client. The latter holds those that ran out of requests.
+	catalogs, exhausted sync.Map
+}
+
+// Run works on the selected repositories, and returns their rows in the order of their names.
+// One repository's failure is a row. The error is for a selection that could not be listed at all.
+func (f *Fleet) Run(ctx context.Context, selection Selection) (Table, error) {
+	members, err := f.find(ctx, selection)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([][]Row, len(members))
+	f.each(ctx, "Repositories", len(members), func(i int) {
+		rows[i] = f.visit(ctx, members[i])
+		for _, row := range rows[i] {
+			if row.State == Failed && ctx.Err() == nil {
+				f.Bot.Log.Warnf("%s: %s", row.Repository, row.Message)
+			} else if row.State == Held {
+				f.Bot.Log.Warnf("%s: %s: %s", row.Repository, row.Package, row.Message)
+			}
+		}
+	})
+	return slices.Concat(rows...), nil
+}
+
+// each calls work for 0 to count-1, a few at a time, until ctx ends.
+func (f *Fleet) each(ctx context.Context, title string, count int, work func(i int)) {
+	task := f.Bot.Log.Start(title)
+	defer task.Finish()
+	task.Update(0, count)
+	var done atomic.Int64
+	var workers errgroup.Group
+	workers.SetLimit(f.Parallel)
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		workers.Go(func() error {
+			work(i)
+			task.Update(int(done.Add(1)), count)
+			return nil
+		})
+	}
+	_ = workers.Wait()
+}
+
+func (f *Fleet) visit(ctx context.Context, m member) (rows []Row) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it"))
+		}
+	}()
+	if m.skip != "" {
+		return []Row{m.row(Skipped, m.skip)}
+	}
+	if m.err != nil {
+		return m.failures(m.err)
+	}
+	err := f.unlessExhausted(m.client, func() (err error) {
+		rows, err = f.pass(ctx, m)
+		return err
+	})
+	if errors.Is(err, detect.ErrNoPackage) {
+		return []Row{m.row(Skipped, "It has no package.")}
+	}
+	return append(rows, m.failures(err)...)
+}
+
+// unlessExhausted leaves GitHub alone once a client's rate limit has outlasted the longest wait.
+func (f *Fleet) unlessExhausted(client *ghclient.Client, work func() error) error {
+	if _, exhausted := f.exhausted.Load(client); exhausted {
+		return fault.Failed("not tried, because GitHub's rate limit is used up")
+	}
+	err := work()
+	if errors.Is(err, ghclient.ErrRateLimited) {
+		f.exhausted.Store(client, true)
+	}
+	return err
+}
+
+func (f *Fleet) pass(ctx context.Context, m member) ([]Row, error) {
+	worker := f.Bot
+	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.Bot.Log, m.name)
+	worker.RefuseCode, worker.CheckPackage = !f.Policy.AllowCode, f.Policy.vet
+	repo := f.Connect(m.client, m.repo)
+	// The run belongs to the operator: it has no full report, and the repository's people may not see it.
+	repo.ReadByAPI, repo.RunURL = true, ""
+
+	planned, planErr := worker.Pass(ctx, repo, bot.Request{Scope: bot.Scope{Dir: "."}, Postpone: f.Mode == Survey})
+	var rows []Row
+	for _, step := range planned.Postponed {
+		row := m.dueRow(step)
+		if f.Mode != Survey {
+			row.State, row.Message = Held, "The upgrade runs commands or a provider's plugin, which needs --allow-code."
+		}
+		rows = append(rows, row)
+	}
+	if f.Mode != Publish {
+		for _, step := range planned.Plan.Steps {
+			rows = append(rows, m.plannedRow(step))
+		}
+		return rows, planErr
+	}
+	publisher := f.Publisher(repo, planned.Config)
+	publisher.Log = worker.Log
+	results, err := publisher.Publish(ctx, planned.Plan)
+	for _, result := range results {
+		state := Unchanged
+		if result.Operation != pullreq.None {
+			state = State(result.Operation)
+			worker.Log.Infof("%s: %s", result.Package, result.Message)
+		}
+		rows = append(rows, m.stepRow(result, state))
+	}
+	return rows, errors.Join(planErr, err)
+}
+
+// catalog keeps what one installation learns of a private upstream from the others.
+func (f *Fleet) catalog(client *ghclient.Client) *upstream.Catalog {
+	if !f.App {
+		return f.Bot.Catalog
+	}
+	catalog, _ := f.catalogs.LoadOrStore(client, f.Bot.Catalog.As(client))
+	return catalog.(*upstream.Catalog)
+}

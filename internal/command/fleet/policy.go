@@ -1,0 +1,48 @@
+package fleet
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
+)
+
+// Policy is what the operator lets a repository's files make this machine do.
+type Policy struct {
+	// AllowCode lets commands and provider plugins run. They can reach any host, so it allows all.
+	AllowCode bool
+	// Hosts may be named as a registry or in a schema's URL. Each is HOST or HOST:PORT, as in the URL.
+	Hosts []string
+}
+
+// vet refuses a package that names a host of its own choosing. A request there could reach into
+// the operator's network, or spend the operator's token for that host.
+func (p Policy) vet(pkg project.Package, settings config.Config) error {
+	if p.AllowCode {
+		return nil
+	}
+	addresses := []string{pkg.Upstream.RegistryURL}
+	// A provider's address that cannot be parsed fails later, with a better message and no request.
+	if provider, err := tfregistry.ParseAddress(pkg.Upstream.Registry); err == nil && !provider.InPublicRegistry() {
+		addresses = append(addresses, "https://"+provider.Host)
+	}
+	for _, entry := range settings.Packages {
+		if strings.EqualFold(entry.Name, pkg.Name) {
+			addresses = append(addresses, entry.Schema.URL)
+		}
+	}
+	for _, address := range addresses {
+		parsed, err := url.Parse(address)
+		if err != nil {
+			return fault.Input("it names an address that is no URL")
+		}
+		if address != "" && !containsFold(p.Hosts, parsed.Host) {
+			return fault.Input("it would fetch from %s, which this run does not allow", parsed.Host).
+				Hint("if every repository of the fleet may use that host, pass --allow-host %s", parsed.Host)
+		}
+	}
+	return nil
+}

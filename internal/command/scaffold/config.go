@@ -1,0 +1,101 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/detect"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+)
+
+// describe builds the config that the flags stand for, with the package that it is about.
+func (r Request) describe(ctx context.Context) (config.Config, []project.Package, error) {
+	settings, err := config.Config{}.With(r.Dir, r.Settings)
+	if err != nil {
+		return settings, nil, err
+	}
+	if len(settings.Packages) == 0 {
+		settings.Packages = []config.Package{{}}
+	}
+	entry := &settings.Packages[0]
+	if r.Version != "" {
+		version, err := config.ParseVersion(r.Version)
+		if err != nil {
+			return settings, nil, fault.Input("--version: %w", err)
+		}
+		entry.Version = version.String()
+	}
+	packages, err := r.packages(settings)
+	if errors.Is(err, detect.ErrNoPackage) {
+		return settings, nil, whatIsMissing(*entry)
+	} else if err != nil {
+		return settings, nil, err
+	}
+	if entry.Name == "" && len(packages) > 1 {
+		return settings, nil, fault.Input("there are %d packages, and the flags do not say which they are for", len(packages)).
+			Hint("add --name, such as --name %s", packages[0].Name)
+	}
+	entry.Name = cmp.Or(entry.Name, packages[0].Name)
+	for _, pkg := range packages {
+		// The schema kind reads its pin from the SDK, and asks no upstream for it.
+		if entry.Version == "" && pkg.Kind == project.KindSchema && pkg.Name == entry.Name {
+			pinned, err := pkg.Driver.Pinned(ctx, nil)
+			if err != nil {
+				return settings, nil, err
+			}
+			if pinned != nil {
+				entry.Version = pinned.String()
+			} else if exists(r.Tree, pkg.SDK) {
+				r.Log.Warnf("%s does not say which version it is, so the first pull request brings the highest; pass --version to pin it", pkg.SDK)
+			}
+		}
+	}
+	return settings, packages, nil
+}
+
+// whatIsMissing is the error for a repository in which nothing was detected or defined.
+func whatIsMissing(entry config.Package) error {
+	if upstream := entry.Upstream.GitHub; upstream != "" {
+		if provider, ok := strings.CutPrefix(path.Base(upstream), "terraform-provider-"); ok {
+			return fault.Input("%s is a Terraform provider, which has no Pulumi schema", upstream).
+				Hint("pass --registry %s/%s in place of --upstream", path.Dir(upstream), provider)
+		}
+		return fault.Input("cannot tell where %s keeps its schema", upstream).
+			Hint("add --schema-path, --schema-asset or --schema-url; the usual place is --schema-path provider/cmd/pulumi-resource-%s/schema.json",
+				strings.TrimPrefix(path.Base(upstream), "pulumi-"))
+	}
+	return fault.Input("found no bridged provider, no Pulumi.yaml with packages and no %s, so the upstream has to be named", config.FileName).
+		Hint("for a Pulumi provider, pass --upstream OWNER/NAME --schema-path PATH; for a Terraform provider, --registry NAMESPACE/TYPE")
+}
+
+// renderConfig writes the keys that the flags can set.
+func renderConfig(entry config.Package) string {
+	var text strings.Builder
+	keys := func(indent string, pairs ...[2]string) (lines string) {
+		for _, pair := range pairs {
+			if pair[1] != "" {
+				lines += fmt.Sprintf("%s%s: %s\n", indent, pair[0], quote(pair[1]))
+			}
+		}
+		return lines
+	}
+	section := func(name string, pairs ...[2]string) {
+		if lines := keys("      ", pairs...); lines != "" {
+			text.WriteString("    " + name + ":\n" + lines)
+		}
+	}
+	upstream, schema := entry.Upstream, entry.Schema
+	if upstream.GitHubHost != "" {
+		upstream.GitHub = "https://" + upstream.GitHubHost + "/" + upstream.GitHub
+	}
+	text.WriteString("packages:\n  - name: " + quote(entry.Name) + "\n" + keys("    ", [2]string{"version", entry.Version}))
+	section("upstream", [2]string{"github", upstream.GitHub}, [2]string{"registry", upstream.Registry}, [2]string{"tag-prefix", upstream.TagPrefix})
+	section("schema", [2]string{"path", schema.Path}, [2]string{"asset", schema.Asset}, [2]string{"url", schema.URL})
+	return text.String() + keys("    ", [2]string{"sdk", entry.SDK})
+}

@@ -1,0 +1,92 @@
+// Package scaffold works out the workflow and the config that set a repository up.
+package scaffold
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/detect"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+)
+
+// Request is a repository to set up, with what the user said about it.
+type Request struct {
+	Tree project.Tree
+	// Dir is the project's folder, "." for the top.
+	Dir string
+	// Settings, by config's flat names, and Version describe a package. With any of them a config is written.
+	Settings map[string]string
+	Version  string
+	// App publishes as a GitHub App.
+	App bool
+	Log progress.Log
+}
+
+// Setup is all that a repository needs.
+type Setup struct {
+	Packages []project.Package
+	Files    []File
+	// Steps are sentences on what is left to do by hand.
+	Steps []string
+}
+
+// File is a file of the set-up, with its slash path from the repository's top.
+type File struct{ Path, Text string }
+
+// Plan reads the repository. It writes nothing and makes no request.
+func Plan(ctx context.Context, r Request) (Setup, error) {
+	settings, err := config.Load(r.Tree, r.Dir, "")
+	if err != nil {
+		return Setup{}, err
+	}
+	var setup Setup
+	if len(r.Settings) == 0 && r.Version == "" {
+		if setup.Packages, err = r.packages(settings); errors.Is(err, detect.ErrNoPackage) {
+			err = whatIsMissing(config.Package{})
+		}
+	} else {
+		err = setup.addConfig(ctx, r, settings.Path)
+	}
+	if err != nil {
+		return Setup{}, err
+	}
+
+	w := workflow{
+		Dir: r.Dir, App: r.App, Minute: minuteFor(setup.Packages[0].ID()),
+		TwoJobs: slices.ContainsFunc(setup.Packages, func(pkg project.Package) bool { return pkg.RunsCode }),
+		Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
+	}
+	file := File{Path: w.path()}
+	if twin := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(r.Tree, twin) {
+		file.Path = twin
+	}
+	file.Text, err = w.render()
+	setup.Files, setup.Steps = append(setup.Files, file), stepsByHand(r.Tree, w, settings, setup.Packages)
+	return setup, err
+}
+
+func (r Request) packages(settings config.Config) ([]project.Package, error) {
+	return detect.Packages(project.Search{Tree: r.Tree, Dir: r.Dir, Config: settings, Log: r.Log})
+}
+
+// addConfig takes the packages from the flags. present is the path of the config that is there, or "".
+func (s *Setup) addConfig(ctx context.Context, r Request, present string) error {
+	settings, packages, err := r.describe(ctx)
+	file := File{Path: path.Join(r.Dir, config.FileName)}
+	if err == nil {
+		file.Text = renderConfig(settings.Packages[0])
+	}
+	if present != "" && (present != file.Path || !sameText(textOf(r.Tree, present), file.Text)) {
+		return fault.Input("%s is there already, and init overwrites nothing", present).Hint("put the settings into that file, and run init without them")
+	}
+	s.Packages, s.Files = packages, append(s.Files, file)
+	return err
+}
+
+func sameText(a, b string) bool { return strings.ReplaceAll(a, "\r\n", "\n") == b }

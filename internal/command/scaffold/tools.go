@@ -1,0 +1,102 @@
+package scaffold
+
+import (
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/bridged"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+)
+
+// tools are what the workflow installs before an upgrade.
+type tools struct {
+	// Mise are the folders in which to run mise.
+	Mise                      []string
+	Go, Pulumi, Pulumictl, UV bool
+	// Poetry is a requirement for pipx, or "".
+	Poetry string
+}
+
+// toolsFor finds what the packages need and their mise configs do not bring.
+func toolsFor(tree fs.FS, packages []project.Package) (needed tools) {
+	for _, pkg := range packages {
+		if !pkg.RunsCode {
+			continue
+		}
+		mise := needed.addMise(tree, pkg)
+		if pkg.Kind == project.KindBridged {
+			pulumictl := strings.Contains(textOf(tree, path.Join(pkg.Dir, "Makefile")), "pulumictl") && !provides(mise, "pulumictl")
+			needed.Pulumictl = needed.Pulumictl || pulumictl
+			needed.Pulumi = needed.Pulumi || !provides(mise, "pulumi")
+			needed.Go = needed.Go || !provides(mise, "go|golang")
+		} else if hasCommands(pkg) && !provides(mise, "go|golang") {
+			needed.Go = needed.Go || exists(tree, path.Join(pkg.Dir, "go.mod")) || exists(tree, path.Join(pkg.Dir, "provider/go.mod"))
+		}
+		for _, input := range pkg.Inputs {
+			switch name := path.Base(input); {
+			case name == "uv.lock" && !provides(mise, "uv"):
+				needed.UV = true
+			case name == "poetry.lock" && !provides(mise, "poetry") && needed.Poetry == "":
+				needed.Poetry = poetryFor(textOf(tree, input))
+			}
+		}
+	}
+	return needed
+}
+
+// hasCommands tells a package that runs the repository's commands from one that runs a plugin alone.
+func hasCommands(pkg project.Package) bool {
+	commands := len(pkg.Commands.Before) + len(pkg.Commands.Generate) + len(pkg.Commands.After)
+	return commands > 0 || pkg.Kind == project.KindSchema && pkg.Upstream.Registry == ""
+}
+
+// addMise returns the text of the mise configs that the package's programs run under. A plugin
+// and a lock file need none of a project's many tools.
+func (t *tools) addMise(tree fs.FS, pkg project.Package) (configs string) {
+	if pkg.Kind != project.KindBridged && !hasCommands(pkg) {
+		return ""
+	}
+	nearest := ""
+	for _, dir := range slices.Compact([]string{".", pkg.Dir}) {
+		for _, name := range bridged.MiseConfigs {
+			if exists(tree, path.Join(dir, name)) {
+				nearest, configs = dir, configs+textOf(tree, path.Join(dir, name))+"\n"
+			}
+		}
+	}
+	if nearest != "" && !slices.Contains(t.Mise, nearest) {
+		t.Mise = append(t.Mise, nearest)
+	}
+	return configs
+}
+
+// provides reports whether mise configs list a tool, by its name alone or behind a backend.
+func provides(configs, tool string) bool {
+	return regexp.MustCompile(`(?m)^\s*(tools\.)?["']?([^\s"'#=]*[:/])?(` + tool + `)["']?\s*=`).MatchString(configs)
+}
+
+// poetryFor keeps to the major version that wrote the lock file, so that an upgrade does not rewrite all of it.
+func poetryFor(lock string) string {
+	if header, _, _ := strings.Cut(lock, "\n"); strings.Contains(header, "by Poetry 1.") {
+		return "poetry<2"
+	}
+	return "poetry"
+}
+
+func exists(tree fs.FS, name string) bool {
+	_, err := fs.Stat(tree, name)
+	return err == nil
+}
+
+// textOf returns "" for a file that cannot be read.
+func textOf(tree fs.FS, name string) string {
+	file, err := textfile.Read(tree, name)
+	if err != nil {
+		return ""
+	}
+	return file.Text
+}

@@ -1,0 +1,75 @@
+package scaffold
+
+import (
+	_ "embed"
+	"hash/crc32"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+)
+
+const workflowsFolder = ".github/workflows"
+
+//go:embed workflow.yml.tmpl
+var workflowTemplate string
+
+// workflow is all that differs from one repository's workflow to another's.
+type workflow struct {
+	// Dir is the project's folder, "." for the top.
+	Dir string
+	// Minute spreads the scheduled runs of many repositories over the hour.
+	Minute uint32
+	// TwoJobs keeps the upstream's code away from the token that can write.
+	TwoJobs bool
+	App     bool
+	Tools   tools
+	// Secrets are variables for the plan, each from the secret of its name.
+	Secrets []string
+}
+
+func minuteFor(name string) uint32 { return 1 + crc32.ChecksumIEEE([]byte(name))%59 }
+
+// Name is also what keeps the concurrency groups of several projects apart.
+func (w workflow) Name() string {
+	if w.Dir == "." {
+		return "sdkregen"
+	}
+	return "sdkregen (" + w.Dir + ")"
+}
+
+var notInFileName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+func (w workflow) path() string {
+	return workflowsFolder + "/" + strings.Trim(notInFileName.ReplaceAllString(w.Name(), "-"), "-") + ".yml"
+}
+
+func (w workflow) render() (string, error) {
+	for _, dir := range append([]string{w.Dir}, w.Tools.Mise...) {
+		if strings.Contains(dir, "${{") {
+			return "", fault.Input("a workflow would read the folder name %q as an expression", dir).Hint("rename the folder")
+		}
+	}
+	parsed, err := template.New("workflow").Delims("<<", ">>").
+		Funcs(template.FuncMap{"quote": quote, "upper": strings.ToUpper}).Parse(workflowTemplate)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = parsed.Execute(&text, w)
+	return text.String(), err
+}
+
+var plainScalar = regexp.MustCompile(`^([A-Za-z][\w./(){}-]*( \([\w./-]+\))?|\d+\.\d+\.\d[\w.+-]*)$`)
+
+// quote returns text as a YAML string, in quotes unless it is sure to need none.
+func quote(text string) string {
+	keywords := []string{"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+	if plainScalar.MatchString(text) && !slices.Contains(keywords, strings.ToLower(text)) {
+		return text
+	}
+	return strconv.Quote(text)
+}
