@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // errWorkflowsMoved keeps a plan from bringing back workflows that the base has since changed:
@@ -73,12 +73,4 @@ func (j *job) fetchBase(ctx context.Context) error {
 	return err
 }
 
-// isGuarded allows for file systems that ignore letter case, or trailing dots and spaces.
-func isGuarded(path string) bool {
-	for i, name := range strings.Split(strings.ReplaceAll(strings.ToLower(path), `\`, "/"), "/") {
-		if trimmed := strings.TrimRight(name, ". "); trimmed == ".git" || trimmed == "" || (i == 0 && trimmed == ".github") {
-			return true
-		}
-	}
-	return false
-}
+func isGuarded(path string) bool { return textfile.CheckPath(path) != nil }

@@ -66,14 +66,24 @@ func CheckPath(name string) error {
 	if hasDrive || !fs.ValidPath(name) || !filepath.IsLocal(name) {
 		return errors.New("is outside the repository")
 	}
-	for part := range strings.SplitSeq(name, "/") {
-		// Windows and macOS take these spellings for the same folder.
-		switch strings.ToLower(strings.TrimRight(part, ". ")) {
-		case ".git", "git~1":
-			return errors.New("is inside .git")
-		case ".github":
-			return errors.New("is inside .github")
-		}
+	if folder := GuardedFolder(name); folder != "" {
+		return errors.New("is inside " + folder)
 	}
 	return nil
+}
+
+// GuardedFolder returns ".git" or ".github" for a path from the repository's top that enters
+// that folder, else "". A write there could change what git or a workflow runs.
+func GuardedFolder(name string) string {
+	for depth, part := range strings.Split(strings.ReplaceAll(name, `\`, "/"), "/") {
+		// Windows and macOS take these spellings for the same folder.
+		part = strings.ToLower(strings.TrimRight(part, ". "))
+		switch {
+		case part == ".git" || part == "git~1":
+			return ".git"
+		case part == ".github" && depth == 0:
+			return ".github"
+		}
+	}
+	return ""
 }
