@@ -61,3 +61,8 @@ func parseUpstreamPath(text string) (string, error) {
 	}
 	return releaseTemplate(name)
 }
+
+// UsualSchemaPath returns where Pulumi's provider templates keep the schema, from the project's folder.
+func UsualSchemaPath(name string) string {
+	return "provider/cmd/pulumi-resource-" + name + "/schema.json"
+}

@@ -75,7 +75,7 @@ func (c *Catalog) Schema(ctx context.Context, upstream config.Upstream, from con
 	data, err = readSchema(c.opts.GitHub.OpenFile(ctx, source.repo, release.Tag, fill(from.Path), maxSchemaDownload))
 	if errors.Is(err, ghclient.ErrNotFound) {
 		return nil, fault.Input("%s has no file %s at %s", source.repo, fill(from.Path), release.Tag).
-			Hint("check schema.path; most providers keep it in provider/cmd/pulumi-resource-NAME/schema.json")
+			Hint("check schema.path; most providers keep it in %s", config.UsualSchemaPath("NAME"))
 	}
 	return data, err
 }
@@ -97,7 +97,7 @@ func (c *Catalog) ReferencedSchema(ctx context.Context, name, version string) ([
 	tag := "v" + parsed.String()
 	defer c.opts.Log.Start("Downloading the schema of " + name + " " + tag).Finish()
 	for _, owner := range []string{"pulumi", "pulumiverse"} {
-		for _, file := range []string{"provider/cmd/pulumi-resource-" + name + "/schema.json", "schema.json", "schema.yaml"} {
+		for _, file := range []string{config.UsualSchemaPath(name), "schema.json", "schema.yaml"} {
 			repo := ghclient.Repo{Owner: owner, Name: "pulumi-" + name}
 			data, err := readSchema(c.opts.GitHub.OpenFile(ctx, repo, tag, file, maxSchemaDownload))
 			if !errors.Is(err, ghclient.ErrNotFound) {

@@ -94,7 +94,7 @@ func findTargets(req Request, base commit, settings config.Config) ([]target, er
 	}
 	targets := make([]target, len(packages))
 	for i, pkg := range packages {
-		targets[i] = target{pkg.SDK, path.Join(pkg.Dir, "provider/cmd/pulumi-resource-"+pkg.Name, "schema.json")}
+		targets[i] = target{pkg.SDK, path.Join(pkg.Dir, config.UsualSchemaPath(pkg.Name))}
 		for _, entry := range settings.Packages {
 			if strings.EqualFold(entry.Name, pkg.Name) && entry.Schema.File != "" {
 				targets[i].schema = path.Join(pkg.Dir, entry.Schema.File)

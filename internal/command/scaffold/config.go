@@ -67,8 +67,8 @@ func whatIsMissing(entry config.Package) error {
 				Hint("pass --registry %s/%s in place of --upstream", path.Dir(upstream), provider)
 		}
 		return fault.Input("cannot tell where %s keeps its schema", upstream).
-			Hint("add --schema-path, --schema-asset or --schema-url; the usual place is --schema-path provider/cmd/pulumi-resource-%s/schema.json",
-				strings.TrimPrefix(path.Base(upstream), "pulumi-"))
+			Hint("add --schema-path, --schema-asset or --schema-url; the usual place is --schema-path %s",
+				config.UsualSchemaPath(strings.TrimPrefix(path.Base(upstream), "pulumi-")))
 	}
 	return fault.Input("found no bridged provider, no Pulumi.yaml with packages and no %s, so the upstream has to be named", config.FileName).
 		Hint("for a Pulumi provider, pass --upstream OWNER/NAME --schema-path PATH; for a Terraform provider, --registry NAMESPACE/TYPE")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -36,7 +37,7 @@ func (d *driver) Schema(_ context.Context, ws project.Workspace, _ upstream.Rele
 }
 
 func (d *driver) schemaFile() string {
-	return path.Join(d.pkg.Dir, "provider", "cmd", "pulumi-resource-"+d.pkg.Name, "schema.json")
+	return path.Join(d.pkg.Dir, config.UsualSchemaPath(d.pkg.Name))
 }
 
 // Upgrade moves the pin and runs the repository's own generator.

@@ -27,7 +27,7 @@ func newPackage(search project.Search, entry config.Package) project.Package {
 	if entry.Schema.File != "" {
 		d.schemaFile = path.Join(dir, entry.Schema.File)
 	} else if entry.Schema.Command != "" {
-		d.schemaFile = path.Join(dir, "provider/cmd/pulumi-resource-"+entry.Name, "schema.json")
+		d.schemaFile = path.Join(dir, config.UsualSchemaPath(entry.Name))
 	}
 	for _, ref := range entry.Schema.Refs {
 		d.refs = append(d.refs, path.Join(dir, ref))
