@@ -1,4 +1,4 @@
-# Builds the archives. The release workflow publishes them: see docs/releasing.md.
+# Builds the archives. The release workflow publishes them: see docs/development.md.
 version: 2
 project_name: sdkregen
 

@@ -1,6 +1,6 @@
 # Many repositories: each one that has work gets a machine and a token of its own.
 # It needs a GitHub App, with its client id in the variable SDKREGEN_APP_ID and its private key in
-# the secret SDKREGEN_APP_KEY. docs/fleet.md says what a repository's code can reach.
+# the secret SDKREGEN_APP_KEY. docs/security.md says what a repository's code can reach.
 name: sdkregen fleet
 
 on:

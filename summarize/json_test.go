@@ -52,14 +52,14 @@ func TestJSONHoldsNoRunnerCommand(t *testing.T) {
 }
 
 func TestEveryJSONFieldIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../docs/diff.md")
+	page, err := os.ReadFile("../docs/report.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, value := range []any{summarize.Report{}, summarize.File{}, summarize.Change{}} {
 		for field := range reflect.TypeOf(value).Fields() {
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.IsExported() && !strings.Contains(string(page), "\n| `"+name+"` |") {
-				t.Errorf("docs/diff.md has no row for %q", name)
+				t.Errorf("docs/report.md has no row for %q", name)
 			}
 		}
 	}

@@ -85,7 +85,7 @@ func TestReferenceHasEveryCommandAndFlag(t *testing.T) {
 func TestReferenceHasEveryVariable(t *testing.T) {
 	read, variables := regexp.MustCompile(`[gG]etenv\("(\w+)"\)`), []string{}
 	err := fs.WalkDir(os.DirFS(testenv.Root()), "internal", func(name string, _ fs.DirEntry, err error) error {
-		if strings.HasSuffix(name, ".go") && !strings.Contains(name, "test") && !strings.HasPrefix(name, "tools/bench/") {
+		if strings.HasSuffix(name, ".go") && !strings.Contains(name, "test") {
 			for _, match := range read.FindAllStringSubmatch(readOwnFile(t, name), -1) {
 				variables = append(variables, match[1])
 			}
