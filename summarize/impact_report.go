@@ -2,6 +2,8 @@ package summarize
 
 // Impact is what a comparison means for the program in Options.Program.
 type Impact struct {
+	// Current is set when the program was checked against one SDK, and no upgrade was compared.
+	Current bool `json:"current,omitempty"`
 	// Files counts the Python files and stack configs that were read.
 	Files int `json:"files"`
 	// BrokenLines certainly meet a breaking change, and UncertainLines may. WarnedLines meet a
