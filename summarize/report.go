@@ -1,5 +1,7 @@
 package summarize
 
+import "github.com/sdkregen/sdkregen/summarize/internal/rules"
+
 // Report is the difference between two SDKs. Its JSON form is versioned by FormatVersion.
 type Report struct {
 	FormatVersion int `json:"format_version"`
@@ -14,7 +16,7 @@ type Report struct {
 	SchemasCompared bool `json:"schemas_compared"`
 	// Files are in the listing's order.
 	Files []File `json:"files"`
-	// Changes are ordered by level, weightiest first.
+	// Changes are ordered by level, the most severe first.
 	Changes []Change `json:"changes"`
 }
 
@@ -82,10 +84,10 @@ const (
 	StatusRenamed  Status = "renamed"
 )
 
-// Cause is the weightiest reason for a file's difference.
+// Cause is the most important reason for a file's difference.
 type Cause string
 
-// The causes, weightiest first.
+// The causes, the most important first.
 const (
 	CauseAPI       Cause = "api"
 	CauseOther     Cause = "other" // code that the reader cannot explain
@@ -97,13 +99,22 @@ const (
 // Level says what a change means for programs that use the SDK.
 type Level string
 
-// The levels, weightiest first.
+// The levels, the most severe first.
 const (
-	LevelBreaking Level = "breaking" // working programs fail
-	LevelWarning  Level = "warning"  // they may behave or type-check differently
-	LevelAddition Level = "addition"
-	LevelInfo     Level = "info"
+	LevelBreaking Level = Level(rules.Breaking) // working programs fail
+	LevelWarning  Level = Level(rules.Warning)  // they may behave or type-check differently
+	LevelAddition Level = Level(rules.Addition)
+	LevelInfo     Level = Level(rules.Info)
 )
+
+// Levels returns every level, the most severe first.
+func Levels() []Level {
+	levels := make([]Level, len(rules.Levels))
+	for i, level := range rules.Levels {
+		levels[i] = Level(level)
+	}
+	return levels
+}
 
 // Bump is a step in a semantic version.
 type Bump string

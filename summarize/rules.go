@@ -10,7 +10,7 @@ type Rule struct {
 	Level Level
 }
 
-// Rules returns every rule, weightiest first.
+// Rules returns every rule, the most severe first.
 func Rules() []Rule {
 	all := make([]Rule, len(rules.Table))
 	for i, rule := range rules.Table {

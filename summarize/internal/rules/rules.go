@@ -7,7 +7,7 @@ type ID string
 // Level says what a finding means for programs that use the SDK.
 type Level string
 
-// The levels, weightiest first.
+// The levels, the most severe first.
 const (
 	Breaking Level = "breaking"
 	Warning  Level = "warning"
@@ -15,7 +15,7 @@ const (
 	Info     Level = "info"
 )
 
-// Levels lists the levels, weightiest first.
+// Levels lists the levels, the most severe first.
 var Levels = []Level{Breaking, Warning, Addition, Info}
 
 // Direction says which way the values that a rule judges flow.
