@@ -15,6 +15,9 @@ type Options struct {
 	OldSchema, NewSchema []byte
 	// Rules maps a rule's id to the level that it should have, or to "off".
 	Rules map[string]string
+	// Accept maps a rule's id to the findings of that rule, each by its [Change.Name], that someone
+	// has accepted. They stay in the report, at the level info.
+	Accept map[string][]string
 	// FilesOnly skips reading the API, which a listing or a patch does not need. The report then
 	// has no changes, and no file has a cause.
 	FilesOnly bool

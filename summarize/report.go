@@ -1,10 +1,17 @@
 package summarize
 
-import "github.com/sdkregen/sdkregen/summarize/internal/rules"
+import (
+	"slices"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/rules"
+)
 
 // Report is the difference between two SDKs. Its JSON form is versioned by FormatVersion.
 type Report struct {
 	FormatVersion int `json:"format_version"`
+	// Package is the name that programs import the SDK by, such as "pulumi_tls", where it is known.
+	Package string `json:"package,omitempty"`
 	// OldVersion and NewVersion are the upstream's versions, where they are known.
 	OldVersion string `json:"old_version,omitempty"`
 	NewVersion string `json:"new_version,omitempty"`
@@ -42,8 +49,13 @@ type File struct {
 //	default-changed           the Python expressions, "None" where there is no default
 //	enum-value-*              the values; the names for enum-value-renamed
 //	enum-type-changed         the base types
-//	resource-moved            the Python names with their modules, or the tokens if only those differ;
-//	                          Detail says whether an alias spares the resource
+//	resource-moved,           the Python names with their modules, or the tokens if only those differ;
+//	function-moved            Detail says whether an alias spares a resource
+//	input-added-with-default  After is the default
+//	wire-name-changed         the names in the provider
+//	documented-default-*      the values that the descriptions give
+//	plugin-server-changed     the addresses, "" for Pulumi's own; Owner is the package
+//	import-*                  nothing; Owner is the file's path, and Detail has the line and the reason
 //	alias-*, token-changed    the tokens
 //	parameters-*              the positional parameters, joined by ", "
 //	python-*, dependency-*    the version specifiers; Owner is "python" or the dependency
@@ -71,6 +83,41 @@ type Change struct {
 	After  string `json:"after,omitempty"`
 	// Detail is a plain sentence with what the rule alone does not say, such as a deprecation's text.
 	Detail string `json:"detail,omitempty"`
+
+	// Successor is the Python name, with its module, to use in place of an Owner that moved or is deprecated.
+	Successor string `json:"successor,omitempty"`
+	// Evidence says why Successor or NewMember is taken for the successor: "token", "alias",
+	// "deprecation", "value", "position", "description", "name" or "shape". Detail says it in words.
+	Evidence string `json:"evidence,omitempty"`
+	// Guess is set if that evidence only makes it likely.
+	Guess bool `json:"guess,omitempty"`
+	// MayReplace is set if the change, or following it, may replace a resource.
+	MayReplace bool `json:"may_replace,omitempty"`
+	// Accepted is set if Options.Accept names the finding. Its level is then info.
+	Accepted bool `json:"accepted,omitempty"`
+	// ReachedFrom lists the resources and functions that lead to an Owner that is a nested type, up to 100.
+	ReachedFrom []PropertyPath `json:"reached_from,omitempty"`
+	// OldLocation and NewLocation are where the subject is defined. A side that lacks it has none.
+	OldLocation Location `json:"old_location,omitzero"`
+	NewLocation Location `json:"new_location,omitzero"`
+}
+
+// Name is the dotted name that the finding is about, below the package: "storage.Disk.zone".
+func (c Change) Name() string { return api.Join(api.Join(c.Module, c.Owner), c.Member) }
+
+// PropertyPath is the shortest way from a resource, function or method to a nested type.
+type PropertyPath struct {
+	Module string `json:"module,omitempty"`
+	Owner  string `json:"owner"`
+	// Path is the properties that lead to the type, joined by dots. It leaves out Change.Member.
+	Path string `json:"path"`
+}
+
+// Location is a range of a file's lines, counted from 1. Both are 0 for the file as a whole.
+type Location struct {
+	File      string `json:"file"`
+	FirstLine int    `json:"first_line,omitempty"`
+	LastLine  int    `json:"last_line,omitempty"`
 }
 
 // Status says what happened to a file.
@@ -136,6 +183,25 @@ func (r *Report) Count(level Level) int {
 		}
 	}
 	return count
+}
+
+// ImportErrors returns the reasons why Python cannot import the new SDK, new ones first.
+func (r *Report) ImportErrors() []Change {
+	var found []Change
+	for _, change := range r.Changes {
+		if change.Rule == string(rules.ImportFails) || change.Rule == string(rules.ImportStillFails) {
+			found = append(found, change)
+		}
+	}
+	return found
+}
+
+// FullyExplained reports whether every file was read, and the findings account for all code that
+// differs. It is false for a report from Options.FilesOnly in which files differ.
+func (r *Report) FullyExplained() bool {
+	unexplained := func(file File) bool { return file.Cause == "" || file.Cause == CauseOther || file.AlsoOther }
+	unreadable := func(change Change) bool { return change.Rule == string(rules.FileUnreadable) }
+	return !slices.ContainsFunc(r.Files, unexplained) && !slices.ContainsFunc(r.Changes, unreadable)
 }
 
 // Totals sums up a report's files.

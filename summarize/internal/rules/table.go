@@ -2,10 +2,12 @@ package rules
 
 // The ids.
 const (
+	ImportFails        ID = "import-fails"
 	PackageRenamed     ID = "package-renamed"
 	ResourceRemoved    ID = "resource-removed"
 	ResourceMoved      ID = "resource-moved"
 	FunctionRemoved    ID = "function-removed"
+	FunctionMoved      ID = "function-moved"
 	MethodRemoved      ID = "method-removed"
 	TypeRemoved        ID = "type-removed"
 	NameRemoved        ID = "name-removed"
@@ -15,6 +17,8 @@ const (
 	EnumTypeChanged    ID = "enum-type-changed"
 	InputRemoved       ID = "input-removed"
 	OutputRemoved      ID = "output-removed"
+	InputRenamed       ID = "input-renamed"
+	OutputRenamed      ID = "output-renamed"
 	InputNowRequired   ID = "input-now-required"
 	RequiredInputAdded ID = "required-input-added"
 	InputTypeChanged   ID = "input-type-changed"
@@ -22,19 +26,25 @@ const (
 	ListBecameSingle   ID = "list-became-single"
 	SingleBecameList   ID = "single-became-list"
 
-	OutputNowOptional   ID = "output-now-optional"
-	DefaultChanged      ID = "default-changed"
-	EnumValueChanged    ID = "enum-value-changed"
-	NowSecret           ID = "now-secret"
-	NoLongerSecret      ID = "no-longer-secret"
-	NowDeprecated       ID = "now-deprecated"
-	InputNowReplaces    ID = "input-now-replaces"
-	AliasRemoved        ID = "alias-removed"
-	ParametersReordered ID = "parameters-reordered"
-	PythonVersionRaised ID = "python-version-raised"
-	DependencyRaised    ID = "dependency-raised"
-	DependencyAdded     ID = "dependency-added"
-	FileUnreadable      ID = "file-unreadable"
+	ImportStillFails         ID = "import-still-fails"
+	OutputNowOptional        ID = "output-now-optional"
+	DefaultChanged           ID = "default-changed"
+	InputAddedWithDefault    ID = "input-added-with-default"
+	DocumentedDefaultChanged ID = "documented-default-changed"
+	WireNameChanged          ID = "wire-name-changed"
+	EnumValueChanged         ID = "enum-value-changed"
+	NowSecret                ID = "now-secret"
+	NoLongerSecret           ID = "no-longer-secret"
+	NowDeprecated            ID = "now-deprecated"
+	InputNowReplaces         ID = "input-now-replaces"
+	AliasRemoved             ID = "alias-removed"
+	ParametersReordered      ID = "parameters-reordered"
+	PythonVersionRaised      ID = "python-version-raised"
+	DependencyRaised         ID = "dependency-raised"
+	DependencyAdded          ID = "dependency-added"
+	ImportUndeclared         ID = "import-undeclared"
+	PluginServerChanged      ID = "plugin-server-changed"
+	FileUnreadable           ID = "file-unreadable"
 
 	ResourceAdded  ID = "resource-added"
 	FunctionAdded  ID = "function-added"
@@ -62,14 +72,18 @@ const (
 
 // Table holds every rule, in the order that reports list findings.
 var Table = []Rule{
+	{ImportFails, Breaking, Both, Packaging, "", "Python cannot import the new SDK",
+		"Do not release or use this SDK until the schema or the file is corrected."},
 	{PackageRenamed, Breaking, Both, Packaging, PackageRenamed, "Package renamed",
 		"Change your imports and your requirements to the new name."},
 	{ResourceRemoved, Breaking, Both, Presence, ResourceAdded, "Resource removed",
-		"Remove it from your programs. Run `pulumi state delete` first to keep what it manages."},
+		"Look for a successor in the release notes. Pulumi deletes a resource that leaves a program, unless `retain_on_delete` was set first."},
 	{ResourceMoved, Breaking, Both, Identity, ResourceMoved, "Resource moved or renamed",
 		"Use the new name, and check that `pulumi preview` shows no replacement."},
 	{FunctionRemoved, Breaking, Both, Presence, FunctionAdded, "Function removed",
 		"Remove the calls to it."},
+	{FunctionMoved, Breaking, Both, Identity, FunctionMoved, "Function moved or renamed",
+		"Use the new name."},
 	{MethodRemoved, Breaking, Both, Presence, MethodAdded, "Method removed",
 		"Remove the calls to it."},
 	{TypeRemoved, Breaking, Both, Presence, TypeAdded, "Type removed",
@@ -88,6 +102,10 @@ var Table = []Rule{
 		"Stop passing it."},
 	{OutputRemoved, Breaking, Output, Presence, OutputAdded, "Output removed",
 		"Stop reading it."},
+	{InputRenamed, Breaking, Input, Presence, InputRenamed, "Input renamed",
+		"Use the new name."},
+	{OutputRenamed, Breaking, Output, Presence, OutputRenamed, "Output renamed",
+		"Use the new name."},
 	{InputNowRequired, Breaking, Input, Requiredness, InputNowOptional, "Input now required",
 		"Pass it wherever you leave it out."},
 	{RequiredInputAdded, Breaking, Input, Presence, InputRemoved, "New required input",
@@ -101,10 +119,18 @@ var Table = []Rule{
 	{SingleBecameList, Breaking, Both, Shape, ListBecameSingle, "Single value became a list",
 		"Pass and read a list."},
 
+	{ImportStillFails, Warning, Both, Packaging, ImportStillFails, "Python cannot import either SDK",
+		"The old SDK has the same fault. Correct the schema or the file."},
 	{OutputNowOptional, Warning, Output, Requiredness, OutputNowRequired, "Output now optional",
 		"Handle `None` where you read it."},
 	{DefaultChanged, Warning, Input, Value, DefaultChanged, "Default changed",
 		"Pass the value yourself to keep the old behaviour."},
+	{InputAddedWithDefault, Warning, Input, Presence, InputRemoved, "New input with a default",
+		"Programs that pass no value now send the default: check `pulumi preview`."},
+	{DocumentedDefaultChanged, Warning, Input, Value, DocumentedDefaultChanged, "Documented default changed",
+		"Pass the value yourself to keep the old behaviour."},
+	{WireNameChanged, Warning, Both, Identity, WireNameChanged, "Property has another name in the provider",
+		"The state and `ignore_changes` still have the old name: check `pulumi preview`."},
 	{EnumValueChanged, Warning, Both, Value, EnumValueChanged, "Enum name stands for another value",
 		"Check `pulumi preview` where you use it."},
 	{NowSecret, Warning, Both, Secrecy, NoLongerSecret, "Now secret",
@@ -125,6 +151,10 @@ var Table = []Rule{
 		"Upgrade it and resolve your lock file again."},
 	{DependencyAdded, Warning, Both, Packaging, DependencyRemoved, "New dependency",
 		"Resolve your lock file again."},
+	{ImportUndeclared, Warning, Both, Packaging, "", "New import of a package that is not required",
+		"Add the package to the SDK's requirements, or install the package beside the SDK."},
+	{PluginServerChanged, Warning, Both, Packaging, PluginServerChanged, "Plugin is downloaded from another place",
+		"Check that you trust the new address, and that the plugin is there."},
 	{FileUnreadable, Warning, Both, Packaging, FileUnreadable, "File is not readable as Python",
 		"Read its diff: the report cannot say what changed in it."},
 
