@@ -18,6 +18,9 @@ type Options struct {
 	// Accept maps a rule's id to the findings of that rule, each by its [Change.Name], that someone
 	// has accepted. They stay in the report, at the level info.
 	Accept map[string][]string
+	// Program, if set, is a Python program that uses the SDK. The report then says which of its lines
+	// meet each change. Virtual environments and generated SDKs in it are skipped.
+	Program fs.FS
 	// FilesOnly skips reading the API, which a listing or a patch does not need. The report then
 	// has no changes, and no file has a cause.
 	FilesOnly bool

@@ -25,6 +25,8 @@ type Report struct {
 	Files []File `json:"files"`
 	// Changes are ordered by level, the most severe first.
 	Changes []Change `json:"changes"`
+	// Impact says what the changes mean for Options.Program. It is nil without one.
+	Impact *Impact `json:"impact,omitempty"`
 }
 
 // File is one file that differs.
@@ -100,6 +102,8 @@ type Change struct {
 	// OldLocation and NewLocation are where the subject is defined. A side that lacks it has none.
 	OldLocation Location `json:"old_location,omitzero"`
 	NewLocation Location `json:"new_location,omitzero"`
+	// Uses are the places in Options.Program that meet the change. It is nil without a program.
+	Uses []Use `json:"uses,omitzero"`
 }
 
 // Name is the dotted name that the finding is about, below the package: "storage.Disk.zone".

@@ -25,6 +25,7 @@ const (
 	OutputTypeChanged  ID = "output-type-changed"
 	ListBecameSingle   ID = "list-became-single"
 	SingleBecameList   ID = "single-became-list"
+	NameUnknown        ID = "name-unknown"
 
 	ImportStillFails         ID = "import-still-fails"
 	OutputNowOptional        ID = "output-now-optional"
@@ -118,6 +119,8 @@ var Table = []Rule{
 		"Pass and read one value instead of a list."},
 	{SingleBecameList, Breaking, Both, Shape, ListBecameSingle, "Single value became a list",
 		"Pass and read a list."},
+	{NameUnknown, Breaking, Both, Presence, "", "Name does not exist in the SDK",
+		"Correct the name, or remove its uses."},
 
 	{ImportStillFails, Warning, Both, Packaging, ImportStillFails, "Python cannot import either SDK",
 		"The old SDK has the same fault. Correct the schema or the file."},
