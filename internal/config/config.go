@@ -11,6 +11,8 @@ type Config struct {
 	PullRequest PullRequest
 	// Rules maps a rule id to a level, or to "off".
 	Rules map[string]string
+	// Accept maps a rule id to the names of the findings that a person has accepted.
+	Accept map[string][]string
 }
 
 // Package is one entry under packages. An entry without a schema source adjusts the detected
@@ -98,7 +100,7 @@ type Commands struct {
 type PullRequest struct {
 	Base   string
 	Labels []string
-	// LevelLabels maps a level to the label for a report whose weightiest finding has it.
+	// LevelLabels maps a level to the label for a report whose most severe finding has it.
 	LevelLabels   map[string]string
 	Reviewers     []string
 	TeamReviewers []string
@@ -110,10 +112,12 @@ type PullRequest struct {
 	SignOff       bool
 	SignCommits   bool
 	AutoMerge     AutoMerge
-	// MergeMethod is merge, squash or rebase.
+	// MergeMethod is merge, squash or rebase, or "" for one that the repository allows.
 	MergeMethod string
 	// Changelog is the file that gets an entry, relative to the project's folder, or "".
 	Changelog string
+	// SkipFixes leaves out the commit that mends the repository's own programs.
+	SkipFixes bool
 }
 
 // AutoMerge is the policy for switching on GitHub's auto-merge.
@@ -124,4 +128,5 @@ const (
 	AutoMergeNever       AutoMerge = ""
 	AutoMergeSafe        AutoMerge = "safe"         // nothing is breaking and there is no warning
 	AutoMergeNonBreaking AutoMerge = "non-breaking" // warnings are accepted
+	AutoMergeUnaffected  AutoMerge = "unaffected"   // the program uses nothing that breaks or has a warning
 )

@@ -35,7 +35,9 @@ func configKeys(config *Config, dir string) []key {
 		{"pull-request.auto-merge", one(&pr.AutoMerge, parseAutoMerge)},
 		{"pull-request.merge-method", one(&pr.MergeMethod, oneOf("merge", "squash", "rebase"))},
 		{"pull-request.changelog", one(&pr.Changelog, changelogIn(dir))},
+		{"pull-request.commit-fixes", negated(&pr.SkipFixes)},
 		{"rules", pairs(&config.Rules, parseRuleID, parseRuleLevel)},
+		{"accept", readAccept(config)},
 	}
 }
 

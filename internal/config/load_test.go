@@ -72,8 +72,12 @@ pull-request:
   auto-merge: true
   merge-method: squash
   changelog: true
+  commit-fixes: false
 rules:
   output-now-optional: off
+accept:
+  input-removed: [Bucket.acl, s3.Object.key]
+  resource-removed: Crate
 `
 
 func TestLoadEveryKey(t *testing.T) {
@@ -99,8 +103,10 @@ func TestLoadEveryKey(t *testing.T) {
 			Reviewers: []string{"ada"}, TeamReviewers: []string{"platform", "infra"}, Assignees: []string{"grace"},
 			Draft: true, Title: "{name}: {old} to {new}", CommitMessage: "chore: {upstream} ({bump})",
 			SignOff: true, SignCommits: true, AutoMerge: AutoMergeSafe, MergeMethod: "squash", Changelog: "CHANGELOG.md",
+			SkipFixes: true,
 		},
-		Rules: map[string]string{"output-now-optional": "off"},
+		Rules:  map[string]string{"output-now-optional": "off"},
+		Accept: map[string][]string{"input-removed": {"Bucket.acl", "s3.Object.key"}, "resource-removed": {"Crate"}},
 	}
 	for _, text := range []string{everyKey, "\ufeff" + strings.ReplaceAll(everyKey, "\n", "\r\n")} {
 		if diff := cmp.Diff(want, mustLoad(t, text)); diff != "" {
@@ -125,12 +131,14 @@ func TestSpellingsMeanTheSame(t *testing.T) {
 		entry("upstream: {registry: registry.terraform.io/hashicorp/tls}"): {
 			entry("upstream: https://registry.terraform.io/providers/HashiCorp/tls/latest"),
 		},
-		entry("upstream: {minimum-age: 336h}"):  {entry("upstream: {minimum-age: 2 Weeks}"), entry("upstream: {minimum-age: 1w 7d}")},
-		entry("upstream: {ignore: [1.10, v2]}"): {entry("upstream: {ignore: '1.10, v2'}")},
-		entry("sdk: mes sdks/é"):                {entry(`sdk: .\mes sdks\é\`), entry("sdk: ./mes sdks//é/")},
-		"pull-request: {labels: [a, b c]}":      {"pull-request:\n  labels: a, b c", "pull-request:\n  labels: |\n    a\n    b c\n    a"},
-		"pull-request: {draft: true}":           {"pull-request: {draft: True}", "pull-request: {draft: yes, auto-merge: No, changelog: false}"},
-		"rules: {output-now-optional: 'off'}":   {"rules: {output-now-optional: false}", "rules: output-now-optional=OFF"},
+		entry("upstream: {minimum-age: 336h}"):   {entry("upstream: {minimum-age: 2 Weeks}"), entry("upstream: {minimum-age: 1w 7d}")},
+		entry("upstream: {ignore: [1.10, v2]}"):  {entry("upstream: {ignore: '1.10, v2'}")},
+		entry("sdk: mes sdks/é"):                 {entry(`sdk: .\mes sdks\é\`), entry("sdk: ./mes sdks//é/")},
+		"pull-request: {labels: [a, b c]}":       {"pull-request:\n  labels: a, b c", "pull-request:\n  labels: |\n    a\n    b c\n    a"},
+		"pull-request: {draft: true}":            {"pull-request: {draft: True}", "pull-request: {draft: yes, auto-merge: No, changelog: false}"},
+		"accept: {input-removed: [A.b, C.d]}":    {"accept: input-removed=A.b, Input-Removed = C.d", "accept:\n  input-removed: A.b, `C.d`, A.b"},
+		"pull-request: {auto-merge: unaffected}": {"pull-request: {auto-merge: Unaffected, commit-fixes: yes}"},
+		"rules: {output-now-optional: 'off'}":    {"rules: {output-now-optional: false}", "rules: output-now-optional=OFF"},
 	} {
 		for _, text := range spellings {
 			if diff := cmp.Diff(mustLoad(t, clean), mustLoad(t, text), cmpopts.IgnoreFields(Package{}, "Place")); diff != "" {
@@ -195,6 +203,9 @@ var mistakes = map[string]string{
 	"pull-request: {level-labels: {major: a}}":     "use one of breaking, warning",
 	"rules: {output-now-optinal: info}":            `did you mean "output-now-optional"?`,
 	"rules: {output-now-optional: error}":          "use one of breaking, warning, addition, info, off",
+	"accept: {input-remved: A.b}":                  `did you mean "input-removed"?`,
+	"accept: {input-removed: 'A.*'}":               "not the name of one finding",
+	"accept: [A.b]":                                "write KEY: VALUE on each line",
 	"pakages: []\npull-request: {draft: maybe}":    "packages\"?\n.sdkregen.yml:2: expected true or false",
 }
 

@@ -37,6 +37,15 @@ func boolean(target *bool) reader {
 	}
 }
 
+// negated reads a switch that is on by default into a field whose zero value says so.
+func negated(target *bool) reader {
+	return func(node *textfile.Node) error {
+		on, err := node.Bool()
+		*target = !on
+		return err
+	}
+}
+
 func optionalBoolean(target **bool) reader {
 	return func(node *textfile.Node) error {
 		*target = new(bool)
@@ -100,6 +109,25 @@ func pairs(target *map[string]string, parseKey, parseValue parser[string]) reade
 			problems = append(problems, keyErr, valueErr)
 		}
 		*target = merged
+		return errors.Join(problems...)
+	}
+}
+
+// readAccept reads a map from a rule to names, or RULE=NAME by comma or by line, on top of what
+// the config holds.
+func readAccept(config *Config) reader {
+	return func(node *textfile.Node) error {
+		entries, err := entriesOf(node)
+		problems := []error{err}
+		accepted := map[string][]string{}
+		maps.Copy(accepted, config.Accept)
+		for _, entry := range entries {
+			var names []string
+			rule, err := parser[string](parseRuleID).node(entry.Key)
+			problems = append(problems, err, list(&names, parseFindingName)(entry.Value))
+			accepted[rule] = appendNew(accepted[rule], names...)
+		}
+		config.Accept = accepted
 		return errors.Join(problems...)
 	}
 }

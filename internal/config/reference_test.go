@@ -28,10 +28,10 @@ func readDocs(t *testing.T, name string) string {
 }
 
 type jsonSchema struct {
-	Description   string
-	Properties    map[string]jsonSchema
-	Items         *jsonSchema
-	PropertyNames struct{ Enum []string }
+	Description string
+	Properties  map[string]jsonSchema
+	Items       *jsonSchema
+	Definitions struct{ Rule struct{ Enum []string } }
 }
 
 func readJSONSchema(t *testing.T) (schema jsonSchema) {
@@ -69,7 +69,7 @@ func TestJSONSchemaDescribesEveryKeyAndRule(t *testing.T) {
 	for _, rule := range summarize.Rules() {
 		ids = append(ids, rule.ID)
 	}
-	sameNames(t, ids, schema.Properties["rules"].PropertyNames.Enum)
+	sameNames(t, ids, schema.Definitions.Rule.Enum)
 }
 
 func TestPageListsEveryKey(t *testing.T) {

@@ -38,11 +38,12 @@ func TestSettingsOverAFile(t *testing.T) {
 	loaded := mustLoad(t, everyKey)
 	got, err := loaded.With(".", map[string]string{
 		"name": "tls", "schema-asset": "s.json", "prerelease": "no", "labels": "other", "rules": "output-now-optional=info",
-		"reviewers": "lin, acme/new",
+		"reviewers": "lin, acme/new", "accept": "resource-removed=Box", "commit-fixes": "true",
 	})
 	want := mustLoad(t, everyKey)
 	want.Packages[0].Schema.Path, want.Packages[0].Schema.Asset, want.Packages[0].Upstream.Prerelease = "", "s.json", false
 	want.PullRequest.Labels, want.Rules["output-now-optional"] = []string{"other"}, "info"
+	want.Accept["resource-removed"], want.PullRequest.SkipFixes = []string{"Crate", "Box"}, false
 	want.PullRequest.Reviewers, want.PullRequest.TeamReviewers = []string{"lin"}, []string{"platform", "infra", "new"}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {
 		t.Error(err, diff)

@@ -175,7 +175,7 @@ func parseAutoMerge(text string) (AutoMerge, error) {
 	} else if isSwitch || strings.EqualFold(text, "never") {
 		return AutoMergeNever, nil
 	}
-	policy, err := oneOf("never", string(AutoMergeSafe), string(AutoMergeNonBreaking))(text)
+	policy, err := oneOf("never", string(AutoMergeSafe), string(AutoMergeNonBreaking), string(AutoMergeUnaffected))(text)
 	return AutoMerge(policy), err
 }
 
@@ -201,4 +201,14 @@ func parseRuleID(text string) (string, error) {
 		return id, nil
 	}
 	return "", fault.Input("unknown rule %q", text).Hint("%s", Suggest(text, ids))
+}
+
+// parseFindingName also takes a name as it is copied from a report's Markdown.
+func parseFindingName(text string) (string, error) {
+	name := strings.Trim(text, "`")
+	if name == "" || strings.ContainsAny(name, "*?") {
+		return "", fault.Input("%q is not the name of one finding", text).
+			Hint("write it as the report does, such as Bucket.acl; rules: sets the level of a whole rule")
+	}
+	return name, nil
 }
