@@ -17,10 +17,13 @@ var (
 	passingFault = regexp.MustCompile(`(?i)error: (5\d\d|429)|HTTP (5\d\d|429)|reset by peer|empty reply|early EOF|` +
 		`unexpected disconnect|hung up unexpectedly|transfer closed|timed out|too slow|recv failure|send failure|` +
 		`broken pipe|bytes of (body|length header)|expected flush|error reading section header|` +
-		`TLS connection was non-properly terminated|was not closed cleanly|internal server error`)
+		`TLS connection was non-properly terminated|was not closed cleanly|internal server error|` +
+		`can be created or updated due to timeout|fatal error in commit_refs`)
 	accessDenied = regexp.MustCompile(`(?i)error: 40[13]|HTTP 40[13]|authentication failed|could not read username|` +
 		`permission.* denied|write access .*not granted|repository .*not found`)
 	workflowDenied = regexp.MustCompile(`refusing to allow .* workflow`)
+	inMergeQueue   = regexp.MustCompile(`added to a merge\s+(remote:\s+)?queue`)
+	secretFound    = regexp.MustCompile(`(?i)push protection|push cannot contain secrets`)
 	ruleDenied     = regexp.MustCompile(`GH006|GH013|repository rule violations|protected branch hook declined`)
 	unreachable    = regexp.MustCompile(`unable to access|Could not read from remote repository`)
 )
@@ -64,6 +67,9 @@ func (r *Repo) explain(err error, verb, permission string) error {
 	case workflowDenied.MatchString(failure.Stderr):
 		return fault.Failed("the token may not change .github/workflows: %w", err).
 			Hint("GITHUB_TOKEN never can; use an App with the permission `workflows: write`, or a PAT with the `workflow` scope")
+	case secretFound.MatchString(failure.Stderr):
+		return fault.Failed("GitHub's push protection found what looks like a secret in the upgrade: %w", err).
+			Hint("if it is an example from the upstream's docs, allow it through the link that GitHub gives, and run again; a real secret must be revoked")
 	case ruleDenied.MatchString(failure.Stderr):
 		return fault.Failed("a rule of the repository refuses the push: %w", err).
 			Hint("under Settings > Rules, leave the branches sdkregen/* out of it; if it asks for signatures, set pull-request.sign-commits")

@@ -6,8 +6,12 @@ import (
 	"strings"
 )
 
-// ErrRefMoved means that someone else changed the ref since we looked.
-var ErrRefMoved = errors.New("the ref has moved")
+var (
+	// ErrRefMoved means that someone else changed the ref since we looked.
+	ErrRefMoved = errors.New("the ref has moved")
+	// ErrMergeQueue means that GitHub takes no push to the branch, as its pull request is in a merge queue.
+	ErrMergeQueue = errors.New("the branch is in the merge queue")
+)
 
 // Push sets a full ref on the remote to commit, or deletes it when commit is "". It does so only
 // while the ref is at expected, where "" means that it does not exist.
@@ -26,6 +30,9 @@ func (s *Scratch) Push(ctx context.Context, ref, commit, expected string) error 
 			if strings.HasPrefix(line, "!") {
 				failure.Stderr += "\n" + strings.TrimSpace(line)
 			}
+		}
+		if inMergeQueue.MatchString(failure.Stderr) {
+			return ErrMergeQueue
 		}
 		// The push may have landed with only its reply lost.
 		tip, lookupErr := s.RemoteTip(ctx, ref)
