@@ -24,7 +24,7 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 	page := htmlpage.Page{
 		Title:   "Python SDK changes",
 		Verdict: r.Verdict(),
-		Tone:    string(r.tone()),
+		Tone:    string(r.verdictLevel()),
 		Topics:  r.pageTopics(),
 		Files:   make([]htmlpage.File, len(r.Files)),
 	}
@@ -32,13 +32,13 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 		page.Title += " from " + terminalText(r.OldVersion) + " to " + terminalText(r.NewVersion)
 	}
 	if r.HiddenBreak {
-		page.Remarks = append(page.Remarks, r.hiddenBreak(plainStyle))
+		page.Remarks = append(page.Remarks, r.hiddenBreakNotice(plainStyle))
 	}
 	if len(r.Files) > 0 {
 		page.Remarks = append(page.Remarks, fileTotals(r.Files)+": "+strings.Join(r.causeTotals(), ", ")+".")
 	}
-	if r.hasBlindSpot() {
-		page.Remarks = append(page.Remarks, blindSpot)
+	if r.lacksSchemas() {
+		page.Remarks = append(page.Remarks, noSchemasNotice)
 	}
 
 	err := treediff.ForEach(len(r.Files), func(w *treediff.Worker, i int) (err error) {
@@ -56,7 +56,7 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 func (r *Report) pageTopics() []htmlpage.Topic {
 	topics := []htmlpage.Topic{}
 	for _, level := range levels {
-		for _, t := range r.topics(level) {
+		for _, t := range r.ruleGroups(level) {
 			topic := htmlpage.Topic{Rule: t.changes[0].Rule, Level: string(level), Headline: t.phrase.headline(len(t.changes)), Advice: t.advice}
 			for _, change := range t.changes {
 				known := change.facts(t.phrase)
@@ -98,12 +98,13 @@ func (f File) forPage(w *treediff.Worker, oldSDK, newSDK fs.FS) (htmlpage.File, 
 	}
 	hunks := linediff.Hunks(before.Content, after.Content)
 	var whole bool
-	if file.Diff, whole = htmlpage.Pack(hunks); !whole {
+	file.Diff, whole = htmlpage.Pack(hunks)
+	if !whole {
 		file.Remark = "This diff is cut short. The patch format has all of it."
 	}
 	if f.Cause != CauseGenerator && len(before.Content) <= htmlpage.MaxDiffBytes && whole && f.Added > 0 && f.Removed > 0 && strings.HasSuffix(f.Path, ".py") {
 		quiet := linediff.Hunks(spelling.Respell(before.Content, after.Content), after.Content)
-		// With nothing left, the cause lies in what was taken for noise.
+		// An empty diff means that the real change was mistaken for noise, so the whole diff is shown.
 		if noise := countLines(hunks) - countLines(quiet); noise > 0 && len(quiet) > 0 {
 			file.Noise = noise
 			file.Quiet, _ = htmlpage.Pack(quiet)
@@ -124,7 +125,7 @@ func countLines(hunks []linediff.Hunk) int {
 	return count
 }
 
-// limitDiffs drops the diffs that exceed the room, those with the lightest cause first.
+// limitDiffs drops the diffs that exceed the room, starting with the least important cause.
 func limitDiffs(files []htmlpage.File, room int) {
 	for _, cause := range causeWords {
 		for i := range files {

@@ -1,7 +1,6 @@
 package summarize
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -12,26 +11,17 @@ import (
 
 // WriteListing writes one line for each file: "- PATH +ADDED -REMOVED".
 func (r *Report) WriteListing(w io.Writer) error {
-	out := bufio.NewWriter(w)
-	for _, file := range r.Files {
-		fmt.Fprintln(out, file.listingLine())
-	}
-	return out.Flush()
-}
-
-// listingLine is the file's line in the listing, without a newline.
-func (f File) listingLine() string {
-	line := fmt.Sprintf("- %s +%d -%d", f.displayPath(), f.Added, f.Removed)
-	if f.Binary {
-		return line + " (binary)"
-	}
-	return line
+	_, err := io.WriteString(w, strings.Join(append(listingLines(r.Files), ""), "\n"))
+	return err
 }
 
 func listingLines(files []File) []string {
-	var lines []string
-	for _, f := range files {
-		lines = append(lines, f.listingLine())
+	lines := make([]string, len(files))
+	for i, f := range files {
+		lines[i] = fmt.Sprintf("- %s +%d -%d", f.displayPath(), f.Added, f.Removed)
+		if f.Binary {
+			lines[i] += " (binary)"
+		}
 	}
 	return lines
 }

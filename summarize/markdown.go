@@ -14,7 +14,7 @@ import (
 // gives the whole report alone. Fields that hold Markdown are copied as they are: see
 // [MarkdownText] for making text safe.
 type MarkdownOptions struct {
-	// Limit is the most bytes to write, or 0 for no limit. Detail is shed to meet it, breaking changes last.
+	// Limit is the most bytes to write, or 0 for no limit. Detail is left out to meet it, breaking changes last.
 	Limit int
 	// Brief keeps to the findings: it leaves out the folded lists of names, the listing,
 	// and what is said about versions and schemas.
@@ -27,7 +27,7 @@ type MarkdownOptions struct {
 	OtherFiles []File
 	// Notes are the upstream's, newest first.
 	Notes []ReleaseNotes
-	// FullReport is a Markdown sentence that says where to find what was shed.
+	// FullReport is a Markdown sentence that says where to find what was left out.
 	FullReport string
 	// Footer is Markdown that comes last.
 	Footer string
@@ -53,9 +53,9 @@ var markdownStyle = style{
 }
 
 // WriteMarkdown writes the report as GitHub Markdown: the verdict, the findings, the notes and the listing.
-// A limit too small for a verdict and a word on what was shed gets the verdict alone, or nothing.
+// A limit too small for the verdict and the note on what was left out gets the verdict alone, or nothing.
 func (r *Report) WriteMarkdown(w io.Writer, options MarkdownOptions) error {
-	_, err := io.WriteString(w, newMarkdownBody(r, options).fitted())
+	_, err := io.WriteString(w, newMarkdownBody(r, options).renderWithinLimit())
 	return err
 }
 
@@ -66,22 +66,22 @@ type markdownBody struct {
 	// verdict and totals are always shown.
 	verdict, totals string
 
-	intro, footer, unexplained part
-	summaries, names           map[Level]*part
-	listing, generatorListing  part
+	intro, footer, unexplained lineList
+	summaries, names           map[Level]*lineList
+	listing, generatorListing  lineList
 	listingTotals              string
 	generatorTotals            string
 	releasesShown, noteBytes   int
 }
 
-// part is lines of which only the first few may be shown.
-type part struct {
+// lineList is a list of lines that a size limit may cut short.
+type lineList struct {
 	lines []string
 	shown int
 }
 
-func (p *part) text() string { return strings.Join(p.lines[:p.shown], "\n") }
-func (p *part) missing() int { return len(p.lines) - p.shown }
+func (p *lineList) text() string { return strings.Join(p.lines[:p.shown], "\n") }
+func (p *lineList) missing() int { return len(p.lines) - p.shown }
 
 func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	if options.Brief {
@@ -89,18 +89,18 @@ func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	}
 	b := &markdownBody{
 		report: r, options: options, verdict: markdownStyle.strong(markdown.Text(r.Verdict())),
-		intro: part{lines: options.Intro}, summaries: map[Level]*part{}, names: map[Level]*part{},
+		intro: lineList{lines: options.Intro}, summaries: map[Level]*lineList{}, names: map[Level]*lineList{},
 	}
 	if options.Footer != "" {
 		b.footer.lines = []string{options.Footer}
 	}
 	for _, level := range []Level{LevelBreaking, LevelWarning, LevelAddition} {
-		o := r.outline(level, markdownStyle)
-		b.summaries[level], b.names[level] = &part{lines: o.summary}, &part{lines: o.complete}
+		summary, complete := r.outline(level, markdownStyle)
+		b.summaries[level], b.names[level] = &lineList{lines: summary}, &lineList{lines: complete}
 	}
-	b.names[LevelInfo] = &part{}
-	for _, topic := range r.topics(LevelInfo) {
-		b.names[LevelInfo].lines = append(b.names[LevelInfo].lines, topic.complete(markdownStyle)...)
+	b.names[LevelInfo] = &lineList{}
+	for _, group := range r.ruleGroups(LevelInfo) {
+		b.names[LevelInfo].lines = append(b.names[LevelInfo].lines, group.complete(markdownStyle)...)
 	}
 	b.addFiles()
 	if options.Brief {
@@ -148,15 +148,15 @@ func (b *markdownBody) render() string {
 	out.Add(b.intro.lines[:b.intro.shown]...)
 	out.Add(b.totals)
 	if b.report.HiddenBreak {
-		out.Add("> [!WARNING]\n> " + b.report.hiddenBreak(markdownStyle))
+		out.Add("> [!WARNING]\n> " + b.report.hiddenBreakNotice(markdownStyle))
 	}
 	out.Section(levelTitles[LevelBreaking], b.summaries[LevelBreaking].text())
 	out.Fold("Breaking changes, name by name", false, b.names[LevelBreaking].text())
 	out.Section(levelTitles[LevelWarning], b.summaries[LevelWarning].text())
 	out.Section(levelTitles[LevelAddition], b.summaries[LevelAddition].text())
 	b.renderUnexplained(&out)
-	if b.report.hasBlindSpot() {
-		out.Add("_" + blindSpot + "_")
+	if b.report.lacksSchemas() {
+		out.Add("_" + noSchemasNotice + "_")
 	}
 	out.Fold("Warnings, name by name", false, b.names[LevelWarning].text())
 	out.Fold("Additions, name by name", false, b.names[LevelAddition].text())
@@ -175,7 +175,7 @@ func (b *markdownBody) renderUnexplained(out *markdown.Blocks) {
 	if more := len(b.report.filesToRead()) - b.unexplained.shown; more > 0 {
 		list += "\n- and " + english.Number(more) + " more"
 	}
-	out.Section("Files to check by hand", unexplained+"\n"+list)
+	out.Section("Files to check by hand", unexplainedAdvice+"\n"+list)
 }
 
 func (b *markdownBody) renderNotes(out *markdown.Blocks) {
@@ -208,7 +208,7 @@ func (b *markdownBody) renderListing(out *markdown.Blocks) {
 	out.Section("Files", folds.String())
 }
 
-func (p *part) fenced() string {
+func (p *lineList) fenced() string {
 	block := markdown.Listing(p.lines[:p.shown])
 	if p.missing() > 0 {
 		block += "\n\n_And " + english.Count(p.missing(), "more file") + "._"

@@ -10,33 +10,33 @@ import (
 const (
 	namesPerLine = 8
 	// longestFact, in characters, keeps a huge default or deprecation text from crowding out other findings.
-	longestFact = 300
+	maxValueLength = 300
 )
 
-// brevity is how much a summary says about one rule. Beyond that, it counts.
-type brevity struct {
+// summaryLimits is how much of one rule a summary shows. The rest is only counted.
+type summaryLimits struct {
 	entries int
-	// owners are those of one entry.
+	// owners limits the owners that one entry names.
 	owners int
-	// names are entries that are a name and nothing else, and so share one line.
+	// names limits the entries that are only a name, which share one line.
 	names int
 }
 
-func brevityOf(level Level) brevity {
+func summaryLimitsOf(level Level) summaryLimits {
 	if level == LevelBreaking {
-		return brevity{entries: 25, owners: 12, names: 40}
+		return summaryLimits{entries: 25, owners: 12, names: 40}
 	}
-	return brevity{entries: 5, owners: 4, names: 15}
+	return summaryLimits{entries: 5, owners: 4, names: 15}
 }
 
-// style makes text safe for one format. Its strong takes what is safe already.
+// style escapes text for one format. strong escapes nothing, so that it can wrap the others.
 type style struct {
 	text, code, strong func(string) string
 }
 
-// prose formats one of our own sentences, which marks code with backticks.
-func (s style) prose(sentence string) string {
-	parts := strings.Split(sentence, "`")
+// sentence formats one of our own sentences, which marks code with backticks.
+func (s style) sentence(text string) string {
+	parts := strings.Split(text, "`")
 	for i, part := range parts {
 		if i%2 == 1 {
 			parts[i] = s.code(part)
@@ -50,147 +50,141 @@ func (s style) prose(sentence string) string {
 func (s style) codes(names []string) []string {
 	codes := make([]string, len(names))
 	for i, name := range names {
-		codes[i] = s.code(clip(name))
+		codes[i] = s.code(truncate(name))
 	}
 	return codes
 }
 
-// outline is one level's findings as nested lists.
-type outline struct {
-	// summary has a few lines for each rule.
-	summary []string
-	// complete has every name of the rules that the summary abridges.
-	complete []string
-}
-
-func (r *Report) outline(level Level, s style) outline {
-	var o outline
-	for _, topic := range r.topics(level) {
-		lines, abridged := topic.summary(s)
-		o.summary = append(o.summary, lines...)
+// outline returns one level's findings as nested lists. summary has a few lines for each rule, and
+// complete has every name of the rules that the summary abridges.
+func (r *Report) outline(level Level, s style) (summary, complete []string) {
+	for _, group := range r.ruleGroups(level) {
+		lines, abridged := group.summary(s)
+		summary = append(summary, lines...)
 		if abridged {
-			o.complete = append(o.complete, topic.complete(s)...)
+			complete = append(complete, group.complete(s)...)
 		}
 	}
-	return o
+	return summary, complete
 }
 
-func (t topic) summary(s style) (lines []string, abridged bool) {
-	if t.onlyNames() {
-		shown := min(len(t.entries), t.brevity.names)
-		names := t.names(t.entries[:shown], s)
-		if shown < len(t.entries) {
-			names = append(names, english.Number(len(t.entries)-shown)+" more")
+func (g ruleGroup) summary(s style) (lines []string, abridged bool) {
+	if g.onlyNames() {
+		shown := min(len(g.entries), g.limits.names)
+		names := g.names(g.entries[:shown], s)
+		if shown < len(g.entries) {
+			names = append(names, english.Number(len(g.entries)-shown)+" more")
 		}
-		return []string{t.headline(s, english.List(names)) + t.advised(s)}, shown < len(t.entries)
+		return []string{g.headline(s, english.List(names)) + g.adviceSuffix(s)}, shown < len(g.entries)
 	}
-	if only := t.entries[0]; len(t.entries) == 1 && len(only.owners) <= t.brevity.owners && only.detail == "" {
-		return []string{t.headline(s, t.spelledOut(only, s)) + t.advised(s)}, false
+	only := g.entries[0]
+	if len(g.entries) == 1 && len(only.owners) <= g.limits.owners && only.facts.detail == "" {
+		return []string{g.headline(s, g.withNames(only, s)) + g.adviceSuffix(s)}, false
 	}
-	lines = []string{t.headline(s, "") + t.advised(s)}
-	left := len(t.changes)
-	for i, e := range t.entries {
+	lines = []string{g.headline(s, "") + g.adviceSuffix(s)}
+	left := len(g.changes)
+	for i, e := range g.entries {
 		// A last entry takes no more room than the line that would count it.
-		if i >= t.brevity.entries && len(t.entries) > t.brevity.entries+1 {
+		if i >= g.limits.entries && len(g.entries) > g.limits.entries+1 {
 			return append(lines, "  - and "+english.Number(left)+" more"), true
 		}
 		left -= e.count()
 		switch {
-		case len(e.owners) > t.brevity.owners:
+		case len(e.owners) > g.limits.owners:
 			abridged = true
-			lines = append(lines, "  - "+t.counted(e, s))
-		case abridged && len(e.owners) > 1 && t.countsByNoun(e) && e.facts == facts{}:
-			// It reads like the lines above it.
-			lines = append(lines, "  - "+t.counted(e, s)+": "+english.List(s.codes(e.owners)))
+			lines = append(lines, "  - "+g.withCount(e, s))
+		case abridged && len(e.owners) > 1 && g.countsByNoun(e) && e.facts == facts{}:
+			// Worded like the counted lines above it, so that the list reads evenly.
+			lines = append(lines, "  - "+g.withCount(e, s)+": "+english.List(s.codes(e.owners)))
 		default:
-			lines = append(lines, "  - "+t.spelledOut(e, s))
+			lines = append(lines, "  - "+g.withNames(e, s))
 		}
 	}
 	return lines, abridged
 }
 
-func (t topic) complete(s style) []string {
-	lines := []string{t.headline(s, "")}
-	if t.onlyNames() {
-		return append(lines, nameLines("  - ", t.names(t.entries, s))...)
+func (g ruleGroup) complete(s style) []string {
+	lines := []string{g.headline(s, "")}
+	if g.onlyNames() {
+		return append(lines, nameLines("  - ", g.names(g.entries, s))...)
 	}
-	for _, e := range t.entries {
-		if len(e.owners) > t.brevity.owners {
-			lines = append(append(lines, "  - "+t.counted(e, s)), nameLines("    - ", s.codes(e.owners))...)
+	for _, e := range g.entries {
+		if len(e.owners) > g.limits.owners {
+			lines = append(append(lines, "  - "+g.withCount(e, s)), nameLines("    - ", s.codes(e.owners))...)
 		} else {
-			lines = append(lines, "  - "+t.spelledOut(e, s))
+			lines = append(lines, "  - "+g.withNames(e, s))
 		}
 	}
 	return lines
 }
 
-func (t topic) onlyNames() bool {
-	return !slices.ContainsFunc(t.entries, func(e entry) bool { return !e.isName() })
+func (g ruleGroup) onlyNames() bool {
+	return !slices.ContainsFunc(g.entries, func(e entry) bool { return !e.isOnlyAName() })
 }
 
-func (t topic) names(entries []entry, s style) []string {
+func (g ruleGroup) names(entries []entry, s style) []string {
 	names := make([]string, len(entries))
 	for i, e := range entries {
-		names[i] = t.spelledOut(e, s)
+		names[i] = g.withNames(e, s)
 	}
 	return names
 }
 
-func (t topic) headline(s style, names string) string {
+func (g ruleGroup) headline(s style, names string) string {
 	if names == "" {
-		return "- " + s.strong(s.text(t.phrase.headline(len(t.changes)))+".")
+		return "- " + s.strong(s.text(g.phrase.headline(len(g.changes)))+".")
 	}
-	return "- " + s.strong(s.text(t.phrase.headline(len(t.changes)))+":") + " " + names + "."
+	return "- " + s.strong(s.text(g.phrase.headline(len(g.changes)))+":") + " " + names + "."
 }
 
-func (t topic) advised(s style) string {
-	if t.advice == "" {
+func (g ruleGroup) adviceSuffix(s style) string {
+	if g.advice == "" {
 		return ""
 	}
-	return " " + s.prose(t.advice)
+	return " " + s.sentence(g.advice)
 }
 
-// spelledOut names every member and owner of an entry.
-func (t topic) spelledOut(e entry, s style) string {
+// withNames names every member and owner of an entry.
+func (g ruleGroup) withNames(e entry, s style) string {
 	if e.count() == 1 {
-		return s.code(clip(dotted(slices.Concat(e.owners, e.members)...))) + e.renamed(s) + e.describe(s)
+		return s.code(truncate(dotted(slices.Concat(e.owners, e.members)...))) + e.facts.renamed(s) + e.facts.describe(s)
 	}
-	return english.List(s.codes(e.members)) + e.renamed(s) + " on " + english.List(s.codes(e.owners)) + e.describe(s)
+	return english.List(s.codes(e.members)) + e.facts.renamed(s) + " on " + english.List(s.codes(e.owners)) + e.facts.describe(s)
 }
 
-// counted says how many owners an entry has: "`region` is now optional on 150 outputs".
-func (t topic) counted(e entry, s style) string {
+// withCount says how many owners an entry has: "`region` is now optional on 150 outputs".
+func (g ruleGroup) withCount(e entry, s style) string {
 	where := " in " + english.Count(len(e.owners), "place")
-	if t.countsByNoun(e) {
-		where = " on " + english.Count(len(e.owners), t.phrase.noun)
+	if g.countsByNoun(e) {
+		where = " on " + english.Count(len(e.owners), g.phrase.noun)
 	}
-	return english.List(s.codes(e.members)) + e.renamed(s) + " " + s.text(english.Agree(len(e.members), t.phrase.predicate)+where) + e.describe(s)
+	return english.List(s.codes(e.members)) + e.facts.renamed(s) + " " + s.text(english.Agree(len(e.members), g.phrase.predicate)+where) + e.facts.describe(s)
 }
 
-// countsByNoun is whether "on 3 outputs" reads well after the entry's member and the predicate.
-func (t topic) countsByNoun(e entry) bool {
-	return len(e.members) == 1 && strings.HasPrefix(t.phrase.predicate, "is now ")
+// countsByNoun reports whether "on 3 outputs" reads well after the entry's member and the predicate.
+func (g ruleGroup) countsByNoun(e entry) bool {
+	return len(e.members) == 1 && strings.HasPrefix(g.phrase.predicate, "is now ")
 }
 
 func (f facts) renamed(s style) string {
 	if f.newName == "" {
 		return ""
 	}
-	return " → " + s.code(clip(f.newName))
+	return " → " + s.code(truncate(f.newName))
 }
 
 func (f facts) describe(s style) string {
 	description := ""
 	switch {
 	case f.before != "" && f.after != "":
-		description = " (" + s.code(clip(f.before)) + " → " + s.code(clip(f.after)) + ")"
+		description = " (" + s.code(truncate(f.before)) + " → " + s.code(truncate(f.after)) + ")"
 	case f.before != "":
-		description = " (was " + s.code(clip(f.before)) + ")"
+		description = " (was " + s.code(truncate(f.before)) + ")"
 	case f.after != "":
-		description = " (" + s.code(clip(f.after)) + ")"
+		description = " (" + s.code(truncate(f.after)) + ")"
 	}
 	if f.detail != "" {
-		description += " — " + s.text(clip(f.detail))
+		description += " — " + s.text(truncate(f.detail))
 	}
 	return description
 }
@@ -203,9 +197,9 @@ func nameLines(prefix string, names []string) []string {
 	return lines
 }
 
-func clip(fact string) string {
-	if runes := []rune(fact); len(runes) > longestFact {
-		return string(runes[:longestFact]) + "…"
+func truncate(fact string) string {
+	if runes := []rune(fact); len(runes) > maxValueLength {
+		return string(runes[:maxValueLength]) + "…"
 	}
 	return fact
 }

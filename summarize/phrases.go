@@ -8,7 +8,7 @@ import (
 // phrase words a rule's findings as "NOUN PREDICATE", in the singular.
 type phrase struct {
 	noun, predicate string
-	// values is whether a finding's Before and After add to what the predicate says.
+	// values is set where Before and After say more than the predicate does.
 	values bool
 }
 

@@ -151,7 +151,7 @@ func TestListFlipsOfOneNameFoldTogether(t *testing.T) {
 	}
 }
 
-func TestMarkdownShedsBreakingChangesLast(t *testing.T) {
+func TestMarkdownLeavesOutBreakingChangesLast(t *testing.T) {
 	r := foldingReport()
 	for i := range 100 {
 		r.Changes = append(r.Changes, findingOf(rules.ResourceRemoved, fmt.Sprint("Gone", i), ""))
@@ -166,14 +166,15 @@ func TestMarkdownShedsBreakingChangesLast(t *testing.T) {
 		case len(body) > options.Limit:
 			t.Fatalf("a limit of %d gave %d bytes", options.Limit, len(body))
 		case options.Limit > 800 && !has("Left out to fit"):
-			t.Fatalf("a limit of %d shed in silence:\n%s", options.Limit, body)
+			t.Fatalf("a limit of %d left something out in silence:\n%s", options.Limit, body)
 		case !has("`Gone99`") && (has("### Warnings") || has("### Release notes") || has("### Files")):
-			t.Fatalf("a limit of %d shed a breaking change before something else:\n%s", options.Limit, body)
+			t.Fatalf("a limit of %d left out a breaking change before something else:\n%s", options.Limit, body)
 		case has("noise0.py") && !has("- cloud/cert.py +3 -2"):
 			t.Fatalf("a limit of %d kept noise before an API file:\n%s", options.Limit, body)
 		}
 	}
-	if options.Limit = len(whole); markdownOf(t, r, options) != whole {
+	options.Limit = len(whole)
+	if markdownOf(t, r, options) != whole {
 		t.Error("a body that just fits was changed")
 	}
 }

@@ -33,9 +33,9 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 		strong: func(text string) string { return paint(bold, text) },
 	}
 
-	lines := []string{paint(levelColors[r.tone()], r.Verdict())}
+	lines := []string{paint(levelColors[r.verdictLevel()], r.Verdict())}
 	if r.HiddenBreak {
-		lines = append(lines, r.hiddenBreak(s))
+		lines = append(lines, r.hiddenBreakNotice(s))
 	}
 	section := func(title string, content []string) {
 		if len(content) > 0 {
@@ -45,17 +45,17 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 	abridged := false
 	for _, level := range levels {
 		var content []string
-		for _, topic := range r.topics(level) {
-			summary, short := topic.summary(s)
+		for _, group := range r.ruleGroups(level) {
+			summary, short := group.summary(s)
 			if short && level == LevelBreaking {
-				summary, short = append([]string{topic.headline(s, "") + topic.advised(s)}, topic.complete(s)[1:]...), false
+				summary, short = append([]string{group.headline(s, "") + group.adviceSuffix(s)}, group.complete(s)[1:]...), false
 			}
 			content, abridged = append(content, summary...), abridged || short
 		}
 		section(paint(levelColors[level], levelTitles[level]), content)
 	}
 	if files := r.filesToRead(); len(files) > 0 {
-		section(paint(yellow, "Files to check by hand"), append([]string{unexplained}, terminalListing(files)...))
+		section(paint(yellow, "Files to check by hand"), append([]string{unexplainedAdvice}, terminalListing(files)...))
 	}
 	if len(r.Files) > 0 {
 		content := terminalListing(r.Files)
@@ -64,8 +64,8 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 		}
 		lines = append(append(lines, "", paint(bold, fileTotals(r.Files))+": "+strings.Join(r.causeTotals(), ", ")+"."), content...)
 	}
-	if r.hasBlindSpot() {
-		lines = append(lines, paint(faint, blindSpot))
+	if r.lacksSchemas() {
+		lines = append(lines, paint(faint, noSchemasNotice))
 	}
 	if abridged {
 		lines = append(lines, paint(faint, "The markdown, html and json formats have every name and file."))
@@ -74,8 +74,8 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 	return err
 }
 
-// tone is the level whose colour the verdict takes.
-func (r *Report) tone() Level {
+// verdictLevel is the level whose colour the verdict takes.
+func (r *Report) verdictLevel() Level {
 	switch {
 	case r.Count(LevelBreaking) > 0:
 		return LevelBreaking

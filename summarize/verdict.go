@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/english"
@@ -55,7 +56,7 @@ var levelTitles = map[Level]string{
 	LevelInfo:     "Harmless changes",
 }
 
-// causeWords complete "12 files ...", weightiest cause first.
+// causeWords complete "12 files ...", the most important cause first.
 var causeWords = []struct {
 	cause Cause
 	words string
@@ -68,12 +69,12 @@ var causeWords = []struct {
 }
 
 const (
-	blindSpot   = "The schemas were not compared, so inputs that now force a replacement cannot be seen."
-	unexplained = "They have changes that no finding explains, so read their diffs."
+	noSchemasNotice   = "The schemas were not compared, so inputs that now force a replacement cannot be seen."
+	unexplainedAdvice = "They have changes that no finding explains, so read their diffs."
 )
 
-// hiddenBreak words the warning that goes with Report.HiddenBreak.
-func (r *Report) hiddenBreak(s style) string {
+// hiddenBreakNotice words the warning that goes with Report.HiddenBreak.
+func (r *Report) hiddenBreakNotice(s style) string {
 	step := "The upstream's version number"
 	if r.OldVersion != "" && r.NewVersion != "" {
 		step += fmt.Sprintf(" (%s → %s)", s.text(r.OldVersion), s.text(r.NewVersion))
@@ -81,28 +82,20 @@ func (r *Report) hiddenBreak(s style) string {
 	return step + " does not announce these breaking changes."
 }
 
-// hasBlindSpot is whether a missing schema could be hiding a finding.
-func (r *Report) hasBlindSpot() bool {
+// lacksSchemas reports whether a missing schema could be hiding a finding.
+func (r *Report) lacksSchemas() bool {
 	return !r.SchemasCompared && len(r.Files) > 0
 }
 
-// needsReading is whether some of the file's changed code has no finding.
+// needsReading reports whether some of the file's changed code has no finding.
 func (f File) needsReading() bool { return f.Cause == CauseOther || f.AlsoOther }
 
-func (r *Report) filesToRead() []File { return r.filesWhere(File.needsReading) }
-
-func (r *Report) filesWith(cause Cause) []File {
-	return r.filesWhere(func(f File) bool { return f.Cause == cause })
+func (r *Report) filesToRead() []File {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return !f.needsReading() })
 }
 
-func (r *Report) filesWhere(wanted func(File) bool) []File {
-	var files []File
-	for _, file := range r.Files {
-		if wanted(file) {
-			files = append(files, file)
-		}
-	}
-	return files
+func (r *Report) filesWith(cause Cause) []File {
+	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return f.Cause != cause })
 }
 
 // fileTotals returns "3 files, +1,200 -40".

@@ -54,7 +54,7 @@ func Render(c Content, limit int) string {
 	})
 }
 
-// commentLimit keeps an update's comment short: the body has the whole story.
+// commentLimit keeps an update's comment short: the body has everything.
 const commentLimit = 3000
 
 // UpdateComment says what is new since the last push, given the report between the two pushed SDKs.
@@ -74,10 +74,10 @@ func UpdateComment(oldVersion, newVersion string, since *summarize.Report) strin
 	})
 }
 
-// Text returns untrusted text as inert inline text.
+// Text returns untrusted text as inline Markdown that stays text.
 func Text(text string) string { return summarize.MarkdownText(text) }
 
-// Code returns untrusted text as inert inline code.
+// Code returns untrusted text as inline code.
 func Code(text string) string { return summarize.MarkdownCode(text) }
 
 // CodeBlock returns untrusted text as a fenced block, with no newline after it.

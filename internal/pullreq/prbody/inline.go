@@ -13,7 +13,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// place is where inline content stands, which decides what it may hold.
+// place is the kind of block that inline content is in. Only a paragraph may have line breaks.
 type place int
 
 const (
@@ -32,7 +32,7 @@ var spacingTags = regexp.MustCompile(`(?i)^</?(?:br|li|p|td|th)\b`)
 // inlineWriter holds text back until markup follows, so that what the source split, as in
 // "@<b></b>name", is made harmless as a whole.
 type inlineWriter struct {
-	notesWriter
+	notes   notesWriter
 	place   place
 	inLink  bool
 	pending strings.Builder
@@ -40,7 +40,7 @@ type inlineWriter struct {
 }
 
 func (w notesWriter) inline(parent ast.Node, where place) string {
-	inline := inlineWriter{notesWriter: w, place: where}
+	inline := inlineWriter{notes: w, place: where}
 	inline.children(parent)
 	return inline.finish()
 }
@@ -50,7 +50,7 @@ func (w notesWriter) htmlText(block *ast.HTMLBlock) string {
 	if block.HasClosure() {
 		source += string(block.ClosureLine.Value(w.source))
 	}
-	inline := inlineWriter{notesWriter: w}
+	inline := inlineWriter{notes: w}
 	for line := range strings.Lines(html.UnescapeString(dropTags(source))) {
 		inline.pending.WriteString(strings.TrimSpace(line))
 		inline.markup("\n")
@@ -76,12 +76,12 @@ func (w *inlineWriter) children(parent ast.Node) {
 func (w *inlineWriter) node(node ast.Node) {
 	switch node := node.(type) {
 	case *ast.Text:
-		w.pending.WriteString(decode(node.Value(w.source)))
+		w.pending.WriteString(decode(node.Value(w.notes.source)))
 		if node.SoftLineBreak() || node.HardLineBreak() {
 			w.lineBreak()
 		}
 	case *ast.RawHTML:
-		w.pending.WriteString(dropTags(string(node.Segments.Value(w.source))))
+		w.pending.WriteString(dropTags(string(node.Segments.Value(w.notes.source))))
 	case *ast.CodeSpan:
 		w.codeSpan(node)
 	case *ast.Emphasis:
@@ -111,7 +111,7 @@ func (w *inlineWriter) codeSpan(span *ast.CodeSpan) {
 	var content strings.Builder
 	for node := span.FirstChild(); node != nil; node = node.NextSibling() {
 		if text, ok := node.(*ast.Text); ok {
-			content.Write(text.Value(w.source))
+			content.Write(text.Value(w.notes.source))
 		}
 	}
 	if w.place == inCell && strings.Contains(content.String(), "|") {
@@ -127,7 +127,7 @@ func (w *inlineWriter) codeSpan(span *ast.CodeSpan) {
 
 // emphasis drops its marks where they would touch others, with which they could form a rule or a fence.
 func (w *inlineWriter) emphasis(node ast.Node, mark string) {
-	inner := inlineWriter{notesWriter: w.notesWriter, place: w.place, inLink: w.inLink}
+	inner := inlineWriter{notes: w.notes, place: w.place, inLink: w.inLink}
 	inner.children(node)
 	content := inner.finish()
 	if content == "" {
@@ -144,12 +144,12 @@ func (w *inlineWriter) emphasis(node ast.Node, mark string) {
 }
 
 func (w *inlineWriter) link(node ast.Node, destination, unlabelled string) {
-	target := w.links.resolve(destination)
+	target := w.notes.links.resolve(destination)
 	if w.inLink || target == "" {
 		w.children(node)
 		return
 	}
-	inner := inlineWriter{notesWriter: w.notesWriter, place: w.place, inLink: true}
+	inner := inlineWriter{notes: w.notes, place: w.place, inLink: true}
 	inner.children(node)
 	label := inner.finish()
 	if strings.TrimSpace(label) == "" {
@@ -159,9 +159,9 @@ func (w *inlineWriter) link(node ast.Node, destination, unlabelled string) {
 }
 
 func (w *inlineWriter) autoLink(node *ast.AutoLink) {
-	label, address := string(node.Label(w.source)), string(node.URL(w.source))
-	if target := w.links.resolve(address); target != "" && node.AutoLinkType == ast.AutoLinkURL && !w.inLink {
-		w.markup(summarize.MarkdownLink(Text(w.links.shorten(label)), target))
+	label, address := string(node.Label(w.notes.source)), string(node.URL(w.notes.source))
+	if target := w.notes.links.resolve(address); target != "" && node.AutoLinkType == ast.AutoLinkURL && !w.inLink {
+		w.markup(summarize.MarkdownLink(Text(w.notes.links.shorten(label)), target))
 		return
 	}
 	w.pending.WriteString(label)
@@ -171,7 +171,7 @@ func (w *inlineWriter) markup(markup string) {
 	if w.inLink {
 		w.out.WriteString(Text(w.pending.String()))
 	} else {
-		w.out.WriteString(w.links.linkIssues(w.pending.String()))
+		w.out.WriteString(w.notes.links.linkIssues(w.pending.String()))
 	}
 	w.pending.Reset()
 	w.out.WriteString(markup)

@@ -12,10 +12,10 @@ import (
 const maxLinkBytes = 1 << 20
 
 var (
-	// backlinked paths get an entry in their timeline when a pull request links to them.
-	backlinked  = regexp.MustCompile(`(?i)/(issues|pull|discussions)/`)
-	issueNumber = regexp.MustCompile(`(?i)(?:\b([\w.-]+/[\w.-]+)#|\B#|\bGH-)([0-9]+)\b`)
-	issueURL    = regexp.MustCompile(`^https://github\.com/([\w.-]+/[\w.-]+)/(?:issues|pull)/([0-9]+)/?$`)
+	// leavesBacklink matches pages that get an entry in their timeline when a pull request links to them.
+	leavesBacklink = regexp.MustCompile(`(?i)/(issues|pull|discussions)/`)
+	issueNumber    = regexp.MustCompile(`(?i)(?:\b([\w.-]+/[\w.-]+)#|\B#|\bGH-)([0-9]+)\b`)
+	issueURL       = regexp.MustCompile(`^https://github\.com/([\w.-]+/[\w.-]+)/(?:issues|pull)/([0-9]+)/?$`)
 )
 
 // linker points the links of one release's notes at the upstream, in a way that leaves no backlink.
@@ -23,7 +23,7 @@ type linker struct {
 	// repository is nil where the upstream has none.
 	repository *url.URL
 	tag        string
-	spent      int
+	bytesUsed  int
 }
 
 func newLinker(repositoryURL, tag string) *linker {
@@ -36,7 +36,8 @@ func newLinker(repositoryURL, tag string) *linker {
 
 // resolve returns the address to link to, or "" for a destination that must not be a link.
 func (l *linker) resolve(destination string) string {
-	if l.spent += len(destination); l.spent > maxLinkBytes {
+	l.bytesUsed += len(destination)
+	if l.bytesUsed > maxLinkBytes {
 		return ""
 	}
 	target, err := url.Parse(destination)
@@ -53,7 +54,7 @@ func (l *linker) resolve(destination string) string {
 		return ""
 	}
 	rest := target.Path + "?" + target.RawQuery + "#" + target.Fragment
-	if !backlinked.MatchString(rest) {
+	if !leavesBacklink.MatchString(rest) {
 		return target.String()
 	}
 	if strings.Contains(strings.ToLower(rest), "github.com") && strings.Contains(rest, "//") {

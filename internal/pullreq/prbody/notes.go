@@ -29,8 +29,8 @@ var (
 	withoutTables = goldmark.New(goldmark.WithExtensions(extension.Linkify, extension.Strikethrough))
 
 	language = regexp.MustCompile(`^[a-z0-9]{1,20}$`)
-	// drawn are the languages that GitHub acts on instead of showing.
-	drawn = regexp.MustCompile(`^(mermaid|math|geojson|topojson|stl|suggestion)$`)
+	// diagramLanguage matches the code blocks that GitHub draws or acts on.
+	diagramLanguage = regexp.MustCompile(`^(mermaid|math|geojson|topojson|stl|suggestion)$`)
 )
 
 // notesWriter writes parsed notes anew. No byte of the source is copied as markup, so it does
@@ -132,7 +132,7 @@ func (w notesWriter) block(node ast.Node, depth int) []string {
 
 func (w notesWriter) code(node ast.Node, name string) []string {
 	block := CodeBlock(string(node.Lines().Value(w.source)))
-	if language.MatchString(name) && !drawn.MatchString(name) {
+	if language.MatchString(name) && !diagramLanguage.MatchString(name) {
 		block = strings.Replace(block, "\n", name+"\n", 1)
 	}
 	return []string{block}
@@ -172,7 +172,8 @@ func (w notesWriter) table(table *east.Table) []string {
 func splitLines(paragraph string) []string {
 	var lines []string
 	for line := range strings.Lines(paragraph) {
-		if line = strings.Trim(line, " \n"); line != "" {
+		line = strings.Trim(line, " \n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -30,12 +30,11 @@ func Open(path string) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
+	var fsys *FS
 	info, err := file.Stat()
-	if err != nil {
-		file.Close()
-		return nil, err
+	if err == nil {
+		fsys, err = read(path, file, info.Size(), defaultLimits)
 	}
-	fsys, err := read(path, file, info.Size(), defaultLimits)
 	if err != nil {
 		file.Close()
 		return nil, err
@@ -73,11 +72,11 @@ func read(name string, source io.ReaderAt, size int64, bounds limits) (*FS, erro
 	if strings.HasSuffix(strings.ToLower(name), ".whl") {
 		return &FS{name: name, root: b.root}, nil
 	}
-	return &FS{name: name, root: unwrap(b.root)}, nil
+	return &FS{name: name, root: projectFolder(b.root)}, nil
 }
 
-// unwrap steps into the NAME-VERSION folder in which a source distribution has its project.
-func unwrap(root *node) *node {
+// projectFolder steps into the NAME-VERSION folder in which a source distribution has its project.
+func projectFolder(root *node) *node {
 	if len(root.children) != 1 {
 		return root
 	}

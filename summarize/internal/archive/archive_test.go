@@ -77,7 +77,7 @@ var packers = map[string]func(...member) []byte{
 	"tar.gz": func(members ...member) []byte { return gzipped(packTar(members...)) },
 }
 
-var smallLimits = limits{entries: 20, fileSize: 1 << 20, unpacked: 2 << 20, held: 1 << 20, zipIndex: 16 << 10}
+var smallLimits = limits{entries: 20, fileSize: 1 << 20, unpacked: 2 << 20, inMemory: 1 << 20, zipIndex: 16 << 10}
 
 func readBytes(name string, packed []byte) (*FS, error) {
 	return read(name, bytes.NewReader(packed), int64(len(packed)), smallLimits)

@@ -12,14 +12,14 @@ type limits struct {
 	entries  int
 	fileSize int64
 	unpacked int64
-	// held is the memory for a tar's files, which are kept compressed because it has no index.
-	held int64
+	// inMemory is the memory for a tar's files, which are kept compressed because it has no index.
+	inMemory int64
 	// zipIndex is the size of a zip's list of entries, which is read before they can be counted.
 	zipIndex int64
 }
 
 // The largest real SDK has some 11,000 files and 250 MB.
-var defaultLimits = limits{entries: 100_000, fileSize: 128 << 20, unpacked: 2 << 30, held: 128 << 20, zipIndex: 64 << 20}
+var defaultLimits = limits{entries: 100_000, fileSize: 128 << 20, unpacked: 2 << 30, inMemory: 128 << 20, zipIndex: 64 << 20}
 
 // The limits on a name in an archive, and on a link's target.
 const (
@@ -27,42 +27,44 @@ const (
 	maxNameDepth  = 64
 )
 
-// builder makes a tree of an archive's entries, refusing those that no honest archive has.
+// builder makes a tree of an archive's entries. It refuses unsafe names, and sizes past the limits.
 type builder struct {
-	limits
-	root *node
+	limits limits
+	root   *node
 	// nodes also counts the folders that names only imply.
 	seen, nodes int
 	totalSize   int64
 }
 
-// admit checks an entry's header before its content is read.
-func (b *builder) admit(name string, size int64) error {
-	if b.seen++; b.seen > b.entries {
+// checkHeader checks an entry's header before its content is read.
+func (b *builder) checkHeader(name string, size int64) error {
+	b.seen++
+	if b.seen > b.limits.entries {
 		return b.tooManyEntries()
 	}
 	if len(name) > maxNameLength || strings.Count(name, "/") > maxNameDepth {
 		return fmt.Errorf("the name that starts with %.60q is past the limit of %d bytes or %d folders", name, maxNameLength, maxNameDepth)
 	}
-	if size < 0 || size > b.fileSize {
-		return fmt.Errorf("%q unpacks to more than the limit of %d MiB for one file", name, b.fileSize>>20)
+	if size < 0 || size > b.limits.fileSize {
+		return fmt.Errorf("%q unpacks to more than the limit of %d MiB for one file", name, b.limits.fileSize>>20)
 	}
-	return b.charge(size)
+	return b.addToTotal(size)
 }
 
-func (b *builder) charge(size int64) error {
-	if b.totalSize += size; b.totalSize > b.unpacked {
+func (b *builder) addToTotal(size int64) error {
+	b.totalSize += size
+	if b.totalSize > b.limits.unpacked {
 		return b.tooLarge()
 	}
 	return nil
 }
 
 func (b *builder) tooLarge() error {
-	return fmt.Errorf("it unpacks to more than the limit of %d MiB", b.unpacked>>20)
+	return fmt.Errorf("it unpacks to more than the limit of %d MiB", b.limits.unpacked>>20)
 }
 
 func (b *builder) tooManyEntries() error {
-	return fmt.Errorf("it has more than the limit of %d entries", b.entries)
+	return fmt.Errorf("it has more than the limit of %d entries", b.limits.entries)
 }
 
 // splitName returns the parts of a name, which are none for the archive's top. The parts are
@@ -94,11 +96,13 @@ func (b *builder) add(name string, entry *node) error {
 		child := folder.children[part]
 		switch {
 		case child == nil:
-			if child = entry; !isLast || entry.IsDir() {
+			child = entry
+			if !isLast || entry.IsDir() {
 				child = newFolder(part)
 			}
 			child.name, folder.children[part] = part, child
-			if b.nodes++; b.nodes > b.entries {
+			b.nodes++
+			if b.nodes > b.limits.entries {
 				return b.tooManyEntries()
 			}
 		case isLast && (!entry.IsDir() || !child.IsDir()):

@@ -45,8 +45,8 @@ func (f *FS) Open(name string) (fs.File, error) {
 	}
 	file := &openFile{node: n, archive: f.name, path: name}
 	if !n.mode.IsRegular() {
-		file.ReadCloser = io.NopCloser(strings.NewReader(n.target))
-	} else if file.ReadCloser, err = n.open(); err != nil {
+		file.content = io.NopCloser(strings.NewReader(n.target))
+	} else if file.content, err = n.open(); err != nil {
 		return nil, file.failure(err)
 	}
 	return file, nil
@@ -96,7 +96,8 @@ func (n *node) Sys() any           { return nil }
 
 func (n *node) find(parts []string) *node {
 	for _, part := range parts {
-		if n = n.children[part]; n == nil {
+		n = n.children[part]
+		if n == nil {
 			break
 		}
 	}
@@ -113,15 +114,16 @@ func (n *node) entries() []fs.DirEntry {
 }
 
 type openFile struct {
-	io.ReadCloser
+	content       io.ReadCloser
 	node          *node
 	archive, path string
 }
 
 func (f *openFile) Stat() (fs.FileInfo, error) { return f.node, nil }
+func (f *openFile) Close() error               { return f.content.Close() }
 
 func (f *openFile) Read(p []byte) (int, error) {
-	n, err := f.ReadCloser.Read(p)
+	n, err := f.content.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = f.failure(err)
 	}

@@ -22,11 +22,11 @@ func (b *builder) addGzippedTar(source io.Reader) error {
 }
 
 func (b *builder) addTar(source io.Reader) error {
-	// Headers can be made large too, and the tar package reads those out of sight.
+	// Headers can be made large too, and the tar package reads those before we can count them.
 	const headerAllowance = 4 << 10
-	stream := &io.LimitedReader{R: source, N: b.unpacked + int64(b.entries)*headerAllowance}
+	stream := &io.LimitedReader{R: source, N: b.limits.unpacked + int64(b.limits.entries)*headerAllowance}
 	reader := tar.NewReader(stream)
-	store := newStore(b.held)
+	store := newStore(b.limits.inMemory)
 	for {
 		header, err := reader.Next()
 		if errors.Is(err, io.EOF) {
@@ -41,7 +41,7 @@ func (b *builder) addTar(source io.Reader) error {
 		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return damaged(err)
 		}
-		if err := b.admit(header.Name, header.Size); err != nil {
+		if err := b.checkHeader(header.Name, header.Size); err != nil {
 			return err
 		}
 		if err := b.addTarEntry(header, reader, store); err != nil {
@@ -67,7 +67,7 @@ func (b *builder) addTarEntry(header *tar.Header, content io.Reader, store *stor
 		if original == nil || !original.mode.IsRegular() {
 			return fmt.Errorf("the hard link %q names no earlier file", header.Name)
 		}
-		if err := b.charge(original.size); err != nil {
+		if err := b.addToTotal(original.size); err != nil {
 			return err
 		}
 		*entry = *original
@@ -103,7 +103,8 @@ func (s *store) keep(content io.Reader) (open func() (io.ReadCloser, error), err
 	if err := s.writer.Close(); err != nil {
 		return nil, err
 	}
-	if s.used += int64(s.packed.Len()); s.used > s.limit {
+	s.used += int64(s.packed.Len())
+	if s.used > s.limit {
 		return nil, fmt.Errorf("even compressed, its files are past the limit of %d MiB", s.limit>>20)
 	}
 	packed := bytes.Clone(s.packed.Bytes())

@@ -9,7 +9,7 @@ import (
 )
 
 func (b *builder) addZip(source io.ReaderAt, size int64) error {
-	metered := &meteredReader{source: source, left: b.zipIndex}
+	metered := &meteredReader{source: source, left: b.limits.zipIndex, limited: true}
 	reader, err := zip.NewReader(metered, size)
 	if metered.left < 0 {
 		return b.tooManyEntries()
@@ -18,12 +18,12 @@ func (b *builder) addZip(source io.ReaderAt, size int64) error {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return damaged(err)
 	}
-	metered.free = true
+	metered.limited = false
 
 	for _, file := range reader.File {
 		// The zip package fails a read that goes past this size, so it can be relied on.
 		size := int64(min(file.UncompressedSize64, math.MaxInt64))
-		if err := b.admit(file.Name, size); err != nil {
+		if err := b.checkHeader(file.Name, size); err != nil {
 			return err
 		}
 		entry := &node{mode: file.Mode() & (fs.ModeDir | fs.ModeSymlink | fs.ModePerm), size: size, open: file.Open}
@@ -49,18 +49,19 @@ func readTarget(link *zip.File) (string, error) {
 	return string(target), err
 }
 
-// meteredReader stops reading after a number of bytes, until it is made free.
+// meteredReader stops reading after a number of bytes, while limited is set.
 type meteredReader struct {
-	source io.ReaderAt
-	left   int64
-	free   bool
+	source  io.ReaderAt
+	left    int64
+	limited bool
 }
 
 func (m *meteredReader) ReadAt(p []byte, offset int64) (int, error) {
-	if !m.free {
-		if m.left -= int64(len(p)); m.left < 0 {
-			return 0, io.ErrShortBuffer
-		}
+	if m.limited {
+		m.left -= int64(len(p))
+	}
+	if m.left < 0 {
+		return 0, io.ErrShortBuffer
 	}
 	return m.source.ReadAt(p, offset)
 }

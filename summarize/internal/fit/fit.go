@@ -18,7 +18,8 @@ func Render(limit int, steps []Step, render func() string) (document string, ok 
 	for _, step := range steps {
 		*step.Amount = max(*step.Amount, step.Most)
 	}
-	if document = render(); limit == 0 || len(document) <= limit {
+	document = render()
+	if limit == 0 || len(document) <= limit {
 		return document, true
 	}
 	for _, step := range steps {
@@ -42,7 +43,8 @@ func (s Step) raise(fits func() bool, limit int) bool {
 		return true
 	}
 	// A whole part needs no note on what is missing, so it may fit where less of it does not.
-	if *s.Amount = s.Most; fits() {
+	*s.Amount = s.Most
+	if fits() {
 		return true
 	}
 	*s.Amount = from + sort.Search(min(s.Most-from, limit), func(more int) bool {

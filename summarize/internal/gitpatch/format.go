@@ -15,27 +15,27 @@ import (
 
 // File is one version of a file. The zero File is one that is absent.
 type File struct {
-	treediff.Entry
+	Entry   treediff.Entry
 	Content []byte
 }
 
 // Format returns the patch from one version of a file to another.
 func Format(before, after File) []byte {
-	kindChanged := before.Mode != after.Mode && (!before.Mode.IsFile() || !after.Mode.IsFile())
-	if before.Exists() && after.Exists() && kindChanged {
+	kindChanged := before.Entry.Mode != after.Entry.Mode && (!before.Entry.Mode.IsFile() || !after.Entry.Mode.IsFile())
+	if before.Entry.Exists() && after.Entry.Exists() && kindChanged {
 		// The format cannot turn a file into a link in one step.
 		return append(Format(before, File{}), Format(File{}, after)...)
 	}
 
 	var out bytes.Buffer
 	writeHeader(&out, before, after)
-	if before.Exists() && after.Exists() && bytes.Equal(before.Content, after.Content) {
+	if before.Entry.Exists() && after.Entry.Exists() && bytes.Equal(before.Content, after.Content) {
 		return out.Bytes()
 	}
 	// git applies a binary patch only with whole ids.
 	fmt.Fprintf(&out, "index %s..%s", objectID(before), objectID(after))
-	if before.Mode == after.Mode {
-		fmt.Fprintf(&out, " %o", after.Mode)
+	if before.Entry.Mode == after.Entry.Mode {
+		fmt.Fprintf(&out, " %o", after.Entry.Mode)
 	}
 	out.WriteByte('\n')
 
@@ -49,15 +49,15 @@ func Format(before, after File) []byte {
 }
 
 func writeHeader(out *bytes.Buffer, before, after File) {
-	from, to := cmp.Or(before.Path, after.Path), cmp.Or(after.Path, before.Path)
+	from, to := cmp.Or(before.Entry.Path, after.Entry.Path), cmp.Or(after.Entry.Path, before.Entry.Path)
 	fmt.Fprintf(out, "diff --git %s %s\n", Quote("a/"+from), Quote("b/"+to))
 	switch {
-	case !before.Exists():
-		fmt.Fprintf(out, "new file mode %o\n", after.Mode)
-	case !after.Exists():
-		fmt.Fprintf(out, "deleted file mode %o\n", before.Mode)
-	case before.Mode != after.Mode:
-		fmt.Fprintf(out, "old mode %o\nnew mode %o\n", before.Mode, after.Mode)
+	case !before.Entry.Exists():
+		fmt.Fprintf(out, "new file mode %o\n", after.Entry.Mode)
+	case !after.Entry.Exists():
+		fmt.Fprintf(out, "deleted file mode %o\n", before.Entry.Mode)
+	case before.Entry.Mode != after.Entry.Mode:
+		fmt.Fprintf(out, "old mode %o\nnew mode %o\n", before.Entry.Mode, after.Entry.Mode)
 	}
 	if from != to {
 		fmt.Fprintf(out, "similarity index %d%%\nrename from %s\nrename to %s\n",
@@ -67,21 +67,21 @@ func writeHeader(out *bytes.Buffer, before, after File) {
 
 func label(prefix string, file File) string {
 	switch {
-	case !file.Exists():
+	case !file.Entry.Exists():
 		return "/dev/null"
-	case strings.Contains(file.Path, " "):
+	case strings.Contains(file.Entry.Path, " "):
 		// The tab tells patch programs where the name ends.
-		return Quote(prefix+file.Path) + "\t"
+		return Quote(prefix+file.Entry.Path) + "\t"
 	}
-	return Quote(prefix + file.Path)
+	return Quote(prefix + file.Entry.Path)
 }
 
 func objectID(file File) string {
 	switch {
-	case !file.Exists():
+	case !file.Entry.Exists():
 		return strings.Repeat("0", 2*sha1.Size)
-	case file.Mode == treediff.Submodule:
-		return file.ID
+	case file.Entry.Mode == treediff.Submodule:
+		return file.Entry.ID
 	}
 	hash := sha1.New()
 	fmt.Fprintf(hash, "blob %d\x00", len(file.Content))

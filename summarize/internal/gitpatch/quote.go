@@ -8,7 +8,7 @@ import (
 )
 
 // Quote returns a path as git writes it with core.quotePath off: in C-style quotes if it holds a
-// quote, a backslash or anything that does not print, and else as it is. It also defuses "##[",
+// quote, a backslash or anything that does not print, and else as it is. It also escapes "##[",
 // which GitHub's runner takes for a command anywhere in a line.
 func Quote(path string) string {
 	if !strings.ContainsFunc(path, needsEscape) && !strings.Contains(path, "##[") {

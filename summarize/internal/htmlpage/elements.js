@@ -38,7 +38,7 @@ function fold(className, summary, drawContent) {
   return details;
 }
 
-// tally sums a weight for each key, heaviest first.
+// tally sums a weight for each key, largest first.
 function tally(items, keyOf, weightOf = () => 1) {
   const sums = new Map();
   for (const item of items) sums.set(keyOf(item), (sums.get(keyOf(item)) ?? 0) + weightOf(item));

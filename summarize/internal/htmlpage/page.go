@@ -6,11 +6,10 @@ package htmlpage
 
 import (
 	"crypto/sha256"
-	_ "embed" // for the page's parts
+	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
-	"sync"
 )
 
 // Page is everything that the page shows.
@@ -56,7 +55,7 @@ type File struct {
 	Removed int    `json:"removed"`
 	// AlsoOther is set if the file has unexplained code beside its API changes.
 	AlsoOther bool `json:"alsoOther,omitempty"`
-	// Noise is how many of those lines the generator only respelled, in a file with a weightier cause.
+	// Noise is how many of those lines the generator only respelled, in a file with a more important cause.
 	Noise int `json:"noise"`
 	// Remark stands in place of a diff, or says why it is not whole.
 	Remark string `json:"remark,omitempty"`
@@ -65,27 +64,22 @@ type File struct {
 	Quiet []byte `json:"quiet,omitempty"`
 }
 
-var (
-	//go:embed page.html
-	markup string
-	//go:embed page.css
-	styleSheet string
-	//go:embed elements.js
-	elementsScript string
-	//go:embed diff.js
-	diffScript string
-	//go:embed chart.js
-	chartScript string
-	//go:embed page.js
-	pageScript string
+//go:embed *.html *.css *.js
+var assets embed.FS
 
-	pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(markup)) })
-)
+// concat joins the embedded files.
+func concat(names ...string) (text string) {
+	for _, name := range names {
+		content, _ := assets.ReadFile(name) // the browser test fails if one is missing
+		text += string(content)
+	}
+	return text
+}
 
 // Write writes the page.
 func Write(w io.Writer, page Page) error {
-	script := elementsScript + diffScript + chartScript + pageScript
-	return pageTemplate().Execute(w, map[string]any{
+	styleSheet, script := concat("page.css"), concat("elements.js", "diff.js", "chart.js", "page.js")
+	return template.Must(template.ParseFS(assets, "page.html")).Execute(w, map[string]any{
 		"Page":   page,
 		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + hash(styleSheet) + "; script-src " + hash(script),
 		"Style":  template.CSS(styleSheet),

@@ -2,14 +2,14 @@ package linediff
 
 import "slices"
 
-// The first three have git's values: others give other counts.
+// The first three have git's values, so that the line counts equal git's.
 const (
-	// patience is the number of edits from which a search may settle for less than the best.
-	patience = 256
+	// maxEditCost is the number of edits from which a search may accept a diff that is not the shortest.
+	maxEditCost = 256
 	// longRun is the number of matching lines that makes a point a safe place to cut.
 	longRun = 20
-	// goodPace is the progress per edit that a path needs for such a cut.
-	goodPace = 4
+	// minProgressPerEdit is the progress per edit that a path needs for such a cut.
+	minProgressPerEdit = 4
 	// maxSteps bounds the work on one file to some seconds. What is left after it counts as
 	// replaced. Shuffling 200,000 lines takes about a quarter of it.
 	maxSteps = 1 << 31
@@ -36,7 +36,7 @@ type aligner struct {
 	steps             int64
 }
 
-// align marks the candidates that find no partner.
+// align marks as changed the candidates that match no line on the other side.
 func align(a, b candidates) {
 	aReversed, bReversed := slices.Clone(a.ids), slices.Clone(b.ids)
 	slices.Reverse(aReversed)
@@ -45,7 +45,7 @@ func align(a, b candidates) {
 	al := aligner{
 		forward:  frontier{reach: make([]int32, diagonals)},
 		backward: frontier{reach: make([]int32, diagonals), reversed: true},
-		maxEdits: max(roughRoot(diagonals), patience),
+		maxEdits: max(roughSquareRoot(diagonals), maxEditCost),
 	}
 
 	pending := []region{{aTo: len(a.ids), bTo: len(b.ids)}}
@@ -97,9 +97,9 @@ func (al *aligner) findCut(exact bool) cut {
 			continue
 		}
 
-		if sawLongRun && edits > patience {
+		if sawLongRun && edits > maxEditCost {
 			for _, f := range [...]*frontier{forward, backward} {
-				if x, y, found := f.bestRunEnd(goodPace * edits); found {
+				if x, y, found := f.bestRunEnd(minProgressPerEdit * edits); found {
 					return f.cutAt(x, y)
 				}
 			}

@@ -2,14 +2,14 @@ package linediff
 
 import "math/bits"
 
-// These have git's values: others give other counts.
+// These have git's values, so that the line counts equal git's.
 const (
 	// alwaysCommon is the number of occurrences that makes a line common in a file of any length.
 	alwaysCommon = 1024
-	// neighbourhood is how many lines on each side decide whether a common line is stranded.
+	// neighbourhood is how many lines on each side decide whether a common line counts as changed.
 	neighbourhood = 100
-	// strandedRatio is how many unmatched neighbours it takes to outweigh a common one.
-	strandedRatio = 3
+	// unmatchedPerCommon is how many unmatched neighbours there must be for each common one.
+	unmatchedPerCommon = 3
 )
 
 // frequency says how often a line occurs on the other side.
@@ -43,10 +43,10 @@ func (t *text) occurrences(distinct int) []int32 {
 }
 
 // candidates looks at the lines between the shared head and tail. It marks as changed those that
-// the other side lacks, and the common ones (blank lines, mostly) stranded among them.
+// the other side lacks, and the common ones (blank lines, mostly) that stand among them.
 func (t *text) candidates(head, tail int, inOther []int32) candidates {
 	ids := t.ids[head : len(t.ids)-tail]
-	commonFrom := int32(min(roughRoot(len(t.ids)), alwaysCommon))
+	commonFrom := int32(min(roughSquareRoot(len(t.ids)), alwaysCommon))
 	frequencies := make([]frequency, len(ids))
 	for i, id := range ids {
 		switch {
@@ -59,7 +59,7 @@ func (t *text) candidates(head, tail int, inOther []int32) candidates {
 
 	kept := candidates{of: t, ids: make([]int32, 0, len(ids)), positions: make([]int32, 0, len(ids))}
 	for i, f := range frequencies {
-		if f == unmatched || f == common && stranded(frequencies, i) {
+		if f == unmatched || f == common && isAmongUnmatched(frequencies, i) {
 			t.changed[head+i] = true
 			continue
 		}
@@ -68,8 +68,8 @@ func (t *text) candidates(head, tail int, inOther []int32) candidates {
 	return kept
 }
 
-// stranded reports whether the common line at i lies within a stretch of mostly unmatched lines.
-func stranded(frequencies []frequency, i int) bool {
+// isAmongUnmatched reports whether the common line at i lies within a stretch of mostly unmatched lines.
+func isAmongUnmatched(frequencies []frequency, i int) bool {
 	var total [common + 1]int
 	for _, step := range [...]int{-1, 1} {
 		unmatchedBefore := total[unmatched]
@@ -81,10 +81,10 @@ func stranded(frequencies []frequency, i int) bool {
 			return false
 		}
 	}
-	return total[unmatched] > strandedRatio*total[common]
+	return total[unmatched] > unmatchedPerCommon*total[common]
 }
 
-// roughRoot returns the least power of two whose square exceeds n.
-func roughRoot(n int) int {
+// roughSquareRoot returns the least power of two whose square exceeds n.
+func roughSquareRoot(n int) int {
 	return 1 << ((bits.Len(uint(n)) + 1) / 2)
 }

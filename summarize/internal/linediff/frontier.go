@@ -28,13 +28,14 @@ func (f *frontier) slot(diagonal int) int { return diagonal + len(f.b) + 1 }
 
 // advance spends one more edit on every path, and reports whether one then found a long run.
 func (f *frontier) advance() (sawLongRun bool) {
+	f.low, f.high = f.low-1, f.high+1
 	// At the graph's edge the range steps back instead, which keeps its parity.
-	if f.low--; f.low < -len(f.b) {
+	if f.low < -len(f.b) {
 		f.low += 2
 	} else {
 		f.reach[f.slot(f.low-1)] = unreached
 	}
-	if f.high++; f.high > len(f.a) {
+	if f.high > len(f.a) {
 		f.high -= 2
 	} else {
 		f.reach[f.slot(f.high+1)] = unreached
@@ -104,7 +105,8 @@ func (f *frontier) bestRunEnd(toBeat int) (bestX, bestY int, found bool) {
 func (f *frontier) furthest() (bestX, bestY int) {
 	for x, y := range f.points() {
 		overshoot := max(0, x-len(f.a), y-len(f.b))
-		if x, y = x-overshoot, y-overshoot; x+y > bestX+bestY {
+		x, y = x-overshoot, y-overshoot
+		if x+y > bestX+bestY {
 			bestX, bestY = x, y
 		}
 	}

@@ -110,7 +110,8 @@ func collectEdits(old, current []bool) []edit {
 		for j < len(current) && current[j] {
 			j++
 		}
-		if e.oldTo, e.newTo = i, j; i > e.oldFrom || j > e.newFrom {
+		e.oldTo, e.newTo = i, j
+		if i > e.oldFrom || j > e.newFrom {
 			edits = append(edits, e)
 		}
 	}

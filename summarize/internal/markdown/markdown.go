@@ -12,13 +12,13 @@ import (
 	"unicode"
 )
 
-// gap is a zero-width space. It breaks up what GitHub would act on and leaves it readable.
-const gap = "\u200b"
+// zeroWidthSpace breaks up what GitHub would act on, and leaves it readable.
+const zeroWidthSpace = "\u200b"
 
-// longestTicks is the longest run of backticks kept whole. GitHub misreads very long delimiters.
-const longestTicks = 16
+// maxBacktickRun is the longest run of backticks kept whole. GitHub misreads very long delimiters.
+const maxBacktickRun = 16
 
-// triggers are what GitHub or a reader of markers acts on. A gap goes between their two groups.
+// triggers match mentions, issue numbers and HTML comments. A zero-width space goes between their two groups.
 var triggers = []*regexp.Regexp{
 	regexp.MustCompile(`((?:\B|_)@)([A-Za-z0-9])`),
 	regexp.MustCompile(`(?i)(#|\bgh-|/(?:issues|pull|discussions)/)([0-9])`),
@@ -31,12 +31,12 @@ var (
 	address    = regexp.MustCompile(`(?i)(?:www\.|://|!$)`)
 	foldTag    = regexp.MustCompile(`(?i)<(/?details)`)
 	emailSign  = regexp.MustCompile(`@([\w.-])`)
-	longTicks  = regexp.MustCompile(fmt.Sprintf("`{%d}", longestTicks))
+	longTicks  = regexp.MustCompile(fmt.Sprintf("`{%d}", maxBacktickRun))
 )
 
 // Text returns text as one line of inline Markdown.
 func Text(text string) string {
-	line := defuse(oneLine(text))
+	line := breakTriggers(oneLine(text))
 	var escaped strings.Builder
 	for i := range len(line) {
 		switch c := line[i]; {
@@ -44,8 +44,8 @@ func Text(text string) string {
 			escaped.WriteString("&lt;")
 		case c == '&':
 			escaped.WriteString("&amp;")
-		case c == '@' && !strings.HasPrefix(line[i+1:], gap):
-			escaped.WriteString("@" + gap) // or it would become an email link
+		case c == '@' && !strings.HasPrefix(line[i+1:], zeroWidthSpace):
+			escaped.WriteString("@" + zeroWidthSpace) // or it would become an email link
 		case c == '_' && i > 0 && i < len(line)-1 && isAlphanumeric(line[i-1]) && isAlphanumeric(line[i+1]):
 			escaped.WriteByte(c)
 		case strings.IndexByte("\\`*_~[]>|$", c) >= 0:
@@ -69,14 +69,14 @@ func Text(text string) string {
 
 // HTML returns text for use inside a tag such as <summary>, where Markdown is not read.
 func HTML(text string) string {
-	return tagEscapes.Replace(defuse(oneLine(text)))
+	return tagEscapes.Replace(breakTriggers(oneLine(text)))
 }
 
 var tagEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Code returns text as inline code, on one line. It is not for table cells.
 func Code(text string) string {
-	code := defuseCode(oneLine(text))
+	code := breakTriggersInCode(oneLine(text))
 	if strings.TrimSpace(code) == "" {
 		return "` `"
 	}
@@ -89,7 +89,7 @@ func Code(text string) string {
 
 // CodeBlock returns text as a fenced block, with no newline after the closing fence.
 func CodeBlock(text string) string {
-	return fenced(defuseCode(printable(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))))
+	return fenced(breakTriggersInCode(printable(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))))
 }
 
 func fenced(code string) string {
@@ -120,23 +120,23 @@ func Link(label, target string) string {
 	return "[" + label + "](" + escaped.String() + ")"
 }
 
-func defuse(text string) string {
+func breakTriggers(text string) string {
 	if !strings.ContainsAny(text, "@#-/") {
 		return text
 	}
 	for _, trigger := range triggers {
-		text = trigger.ReplaceAllString(text, "${1}"+gap+"${2}")
+		text = trigger.ReplaceAllString(text, "${1}"+zeroWidthSpace+"${2}")
 	}
 	return text
 }
 
-func defuseCode(code string) string {
-	code = foldTag.ReplaceAllString(defuse(code), "<"+gap+"${1}")
+func breakTriggersInCode(code string) string {
+	code = foldTag.ReplaceAllString(breakTriggers(code), "<"+zeroWidthSpace+"${1}")
 	if strings.Contains(code, "<") {
 		// Some parsers take the opening backtick for a part of an email address, and the rest for HTML.
-		code = emailSign.ReplaceAllString(code, "@"+gap+"${1}")
+		code = emailSign.ReplaceAllString(code, "@"+zeroWidthSpace+"${1}")
 	}
-	return longTicks.ReplaceAllString(code, "${0}"+gap)
+	return longTicks.ReplaceAllString(code, "${0}"+zeroWidthSpace)
 }
 
 // delimiter returns a run of backticks that is longer than any in code.

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// plainPath has no room for a closing keyword before an issue's number, for a web address or for
-// markup, so it needs no gaps. The braces are those of a rename.
+// plainPath matches a path that cannot hold "Fixes #1", a web address or markup, and so needs no
+// zero-width spaces. The braces are those of a rename.
 const plainPath = `(?:[\pL\pM\pN_.+{}/-]|[\pL\pN/]@)+`
 
 var (
@@ -26,8 +26,9 @@ func Path(path string) string {
 func Listing(lines []string) string {
 	safe := make([]string, len(lines))
 	for i, line := range lines {
-		if safe[i] = line; !isPlainLine(line) {
-			safe[i] = defuseCode(oneLine(line))
+		safe[i] = line
+		if !isPlainLine(line) {
+			safe[i] = breakTriggersInCode(oneLine(line))
 		}
 	}
 	return fenced(strings.Join(safe, "\n"))

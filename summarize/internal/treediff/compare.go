@@ -37,7 +37,7 @@ func (c *Change) latest() Entry {
 // Compare returns the files that differ, in the listing's order. Calls of progress, which may be
 // nil, do not overlap. It holds only the files that it is working on in memory.
 func Compare(oldTree, newTree fs.FS, progress func(done, total int)) ([]*Change, error) {
-	// Between two commits nothing is an artifact: someone chose to commit it, and git lists it.
+	// Between two commits, caches and build output are compared too, as git would list them.
 	skipArtifacts := !isCommitted(oldTree) || !isCommitted(newTree)
 	var oldEntries, newEntries []Entry
 	var listing errgroup.Group

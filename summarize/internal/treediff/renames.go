@@ -11,18 +11,18 @@ import (
 const (
 	// renameScore is the similarity from which a removed and an added file are one file.
 	renameScore = fullScore / 2
-	// sameNameScore is enough for two files of the same name to pair with no look at others.
+	// sameNameScore is enough for two files of the same name to be paired without trying others.
 	sameNameScore = fullScore * 3 / 4
 	// maxRenamePairs is the most removed × added files that are compared each with each.
 	maxRenamePairs = 1000 * 1000
-	// shortlist is how many removed files stay in the running for one added file.
-	shortlist = 4
+	// maxCandidates is how many removed files are kept as possible origins of one added file.
+	maxCandidates = 4
 )
 
 // renamer pairs removed files with added ones. Each of its steps sees what the earlier ones left.
 type renamer struct {
 	removed, added []*Change
-	settled        map[*Change]bool
+	paired         map[*Change]bool
 	// origins has the removed file that each added one turned out to be.
 	origins map[*Change]*Change
 }
@@ -36,7 +36,7 @@ type match struct {
 
 // joinRenames replaces each removal and addition that are one file with a single change.
 func joinRenames(changes []*Change) ([]*Change, error) {
-	r := renamer{settled: map[*Change]bool{}, origins: map[*Change]*Change{}}
+	r := renamer{paired: map[*Change]bool{}, origins: map[*Change]*Change{}}
 	for _, c := range changes {
 		if !c.New.Exists() {
 			r.removed = append(r.removed, c)
@@ -51,31 +51,31 @@ func joinRenames(changes []*Change) ([]*Change, error) {
 		if err := step(); err != nil {
 			return nil, err
 		}
-		isSettled := func(c *Change) bool { return r.settled[c] }
-		r.removed, r.added = slices.DeleteFunc(r.removed, isSettled), slices.DeleteFunc(r.added, isSettled)
+		isPaired := func(c *Change) bool { return r.paired[c] }
+		r.removed, r.added = slices.DeleteFunc(r.removed, isPaired), slices.DeleteFunc(r.added, isPaired)
 	}
 
 	var edited []*Change
-	absorbed := map[*Change]bool{}
+	renamedAway := map[*Change]bool{}
 	for to, from := range r.origins {
-		absorbed[from] = true
+		renamedAway[from] = true
 		to.Old, to.Added = from.Old, 0
 		if to.digest != from.digest {
 			edited = append(edited, to)
 		}
 	}
-	return slices.DeleteFunc(changes, func(c *Change) bool { return absorbed[c] }), measureAll(edited, nil)
+	return slices.DeleteFunc(changes, func(c *Change) bool { return renamedAway[c] }), measureAll(edited, nil)
 }
 
 func (r *renamer) pair(from, to *Change) {
-	r.origins[to], r.settled[from], r.settled[to] = from, true, true
+	r.origins[to], r.paired[from], r.paired[to] = from, true, true
 }
 
-// pairDistInfo pairs a wheel's own files with their namesakes, and with nothing else.
+// pairDistInfo pairs a wheel's own files with those of the same name, and with nothing else.
 func (r *renamer) pairDistInfo() error {
-	matches, err := r.scoreNamesakes(distInfoKey)
+	matches, err := r.scoreSameKey(distInfoKey)
 	for _, m := range matches {
-		r.settled[m.from], r.settled[m.to] = true, true
+		r.paired[m.from], r.paired[m.to] = true, true
 		if m.score >= renameScore {
 			r.pair(m.from, m.to)
 		}
@@ -111,7 +111,7 @@ func (r *renamer) pairIdentical() error {
 
 // pairSameName pairs files that moved to another folder and changed little.
 func (r *renamer) pairSameName() error {
-	matches, err := r.scoreNamesakes(path.Base)
+	matches, err := r.scoreSameKey(path.Base)
 	for _, m := range matches {
 		if m.score >= sameNameScore {
 			r.pair(m.from, m.to)
@@ -120,8 +120,8 @@ func (r *renamer) pairSameName() error {
 	return err
 }
 
-// scoreNamesakes scores the pairs whose key is not empty and occurs once on each side.
-func (r *renamer) scoreNamesakes(key func(path string) string) ([]match, error) {
+// scoreSameKey scores the pairs whose key is not empty and occurs once on each side.
+func (r *renamer) scoreSameKey(key func(path string) string) ([]match, error) {
 	byKey := func(changes []*Change) map[string][]*Change {
 		groups := map[string][]*Change{}
 		for _, c := range changes {
@@ -146,7 +146,8 @@ func (r *renamer) scoreNamesakes(key func(path string) string) ([]match, error) 
 		if err != nil {
 			return err
 		}
-		if m.score = from.score(to); m.from.digest == m.to.digest && m.from.Old.Mode == m.to.New.Mode {
+		m.score = from.score(to)
+		if m.from.digest == m.to.digest && m.from.Old.Mode == m.to.New.Mode {
 			m.score = fullScore // also when both are empty
 		}
 		return nil
@@ -168,7 +169,7 @@ func (r *renamer) pairSimilar() error {
 		return err
 	}
 
-	shortlists := make([][]match, len(r.added))
+	candidates := make([][]match, len(r.added))
 	err = ForEach(len(r.added), func(w *Worker, i int) error {
 		to := r.added[i]
 		target, err := to.signature(w)
@@ -180,24 +181,24 @@ func (r *renamer) pairSimilar() error {
 			if 2*min(from.size, to.size) >= max(from.size, to.size) {
 				m.score = sources[j].score(target)
 			}
-			shortlists[i] = admit(shortlists[i], m)
+			candidates[i] = keepBest(candidates[i], m)
 		}
 		return nil
 	})
 
-	matches := slices.Concat(shortlists...)
+	matches := slices.Concat(candidates...)
 	slices.SortStableFunc(matches, bestFirst)
 	for _, m := range matches {
-		if m.score >= renameScore && !r.settled[m.from] && !r.settled[m.to] {
+		if m.score >= renameScore && !r.paired[m.from] && !r.paired[m.to] {
 			r.pair(m.from, m.to)
 		}
 	}
 	return err
 }
 
-// admit adds m to a shortlist, or puts it in the place of the worst match if it beats that.
-func admit(list []match, m match) []match {
-	if len(list) < shortlist {
+// keepBest adds m to a list of candidates, or puts it in the place of the worst match if it beats that.
+func keepBest(list []match, m match) []match {
+	if len(list) < maxCandidates {
 		return append(list, m)
 	}
 	if worst := slices.MaxFunc(list, bestFirst); bestFirst(m, worst) < 0 {
@@ -223,6 +224,6 @@ func (c *Change) signature(w *Worker) (*signature, error) {
 	if !c.latest().Mode.IsFile() {
 		return &signature{}, nil
 	}
-	content, err := c.latest().readInto(&w.before, w.reserve)
+	content, err := w.Read(c.latest())
 	return newSignature(content), err
 }

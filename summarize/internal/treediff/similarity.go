@@ -37,7 +37,8 @@ func newSignature(content []byte) *signature {
 		state = bits.RotateLeft64(state, 7)
 		low, high := uint32(state)+uint32(c), uint32(state>>32)
 		state = uint64(high)<<32 | uint64(low)
-		if length++; c == '\n' || length == chunkLength || last {
+		length++
+		if c == '\n' || length == chunkLength || last {
 			bytesByHash[(low+high*97)%chunkHashes] += length
 			state, length = 0, 0
 		}

@@ -79,7 +79,7 @@ func newEntry(fsys fs.FS, name string, info fs.FileInfo) Entry {
 	return entry
 }
 
-// isSubmodule relies on git keeping no folder that is empty.
+// isSubmodule takes an empty folder in a commit for a submodule, since git stores no empty folders.
 func isSubmodule(dir Entry) bool {
 	if dir.ID == "" {
 		return false
@@ -143,12 +143,11 @@ func list(fsys fs.FS, skipArtifacts bool) ([]Entry, error) {
 
 // Read returns what git would store for the entry: for a link, that is its target.
 func (e Entry) Read() ([]byte, error) {
-	return e.readInto(new(bytes.Buffer), func(int64) {})
+	return e.readInto(func(int64) *bytes.Buffer { return new(bytes.Buffer) })
 }
 
-// readInto is Read with a result that lasts until the buffer's next use. It calls reserve
-// with a file's size before it reads the file.
-func (e Entry) readInto(buffer *bytes.Buffer, reserve func(size int64)) ([]byte, error) {
+// readInto is Read into the buffer that bufferFor chooses for the file's size.
+func (e Entry) readInto(bufferFor func(size int64) *bytes.Buffer) ([]byte, error) {
 	switch {
 	case !e.Exists():
 		return nil, nil
@@ -171,9 +170,11 @@ func (e Entry) readInto(buffer *bytes.Buffer, reserve func(size int64)) ([]byte,
 	if info.Size() > MaxFileSize {
 		return nil, fmt.Errorf("%q is %w: it has more than %d MiB", e.Path, ErrTooLarge, MaxFileSize>>20)
 	}
-	reserve(info.Size())
+	buffer, room := bufferFor(info.Size()), int(info.Size())+bytes.MinRead
 	buffer.Reset()
-	buffer.Grow(int(info.Size()) + bytes.MinRead)
+	if buffer.Cap() < room {
+		*buffer = *bytes.NewBuffer(make([]byte, 0, room)) // Grow could double it
+	}
 	if _, err := buffer.ReadFrom(io.LimitReader(file, MaxFileSize)); err != nil {
 		return nil, err
 	}

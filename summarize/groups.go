@@ -12,29 +12,30 @@ import (
 // membersPerEntry keeps an entry to a line or two.
 const membersPerEntry = 10
 
-// topic is all findings of one rule at one level.
-type topic struct {
+// ruleGroup is the findings of one rule at one level.
+type ruleGroup struct {
 	phrase  phrase
 	advice  string
-	brevity brevity
+	limits  summaryLimits
 	changes []Change
 	entries []entry
 }
 
-// entry is one thing that happened to each of some members in each of some owners.
+// entry is one line of a report: the same change to each of its members in each of its owners.
 type entry struct {
 	// members is empty for a finding about an owner as a whole.
 	members []string
 	owners  []string
-	facts
+	facts   facts
 }
 
+// facts are what a finding adds to its name and its rule's phrase.
 type facts struct {
 	newName, before, after, detail string
 }
 
-// topics folds the findings at a level.
-func (r *Report) topics(level Level) []topic {
+// ruleGroups groups the findings at a level by their rule.
+func (r *Report) ruleGroups(level Level) []ruleGroup {
 	var ids []string
 	byRule := map[string][]Change{}
 	for _, change := range r.Changes {
@@ -46,24 +47,24 @@ func (r *Report) topics(level Level) []topic {
 		}
 		byRule[change.Rule] = append(byRule[change.Rule], change)
 	}
-	topics := make([]topic, len(ids))
+	groups := make([]ruleGroup, len(ids))
 	for i, id := range ids {
 		phrase, advice := wordingOf(id)
 		changes := byRule[id]
-		topics[i] = topic{
-			phrase: phrase, advice: english.Pronouns(len(changes), advice), brevity: brevityOf(level),
+		groups[i] = ruleGroup{
+			phrase: phrase, advice: english.Pronouns(len(changes), advice), limits: summaryLimitsOf(level),
 			changes: changes, entries: foldChanges(changes, phrase),
 		}
 	}
-	return topics
+	return groups
 }
 
 // foldChanges gathers the owners of each member, then the members that have the same owners.
 // The entries with the most owners come first.
 func foldChanges(changes []Change, phrase phrase) []entry {
 	type key struct {
-		name string
-		facts
+		name  string
+		facts facts
 	}
 	var byMember []entry
 	index := map[key]int{}
@@ -99,10 +100,9 @@ func foldChanges(changes []Change, phrase phrase) []entry {
 	return entries
 }
 
-// facts are what a finding adds to its name and its rule's phrase.
 func (c Change) facts(phrase phrase) facts {
 	switch {
-	case !phrase.values, c.isPlainListFlip():
+	case !phrase.values, c.keepsElementType():
 		return facts{newName: c.NewMember, detail: c.Detail}
 	case c.Before != "" && (c.Before == c.Member || c.Before == c.ownerName()):
 		return facts{newName: c.After, detail: c.Detail}
@@ -112,8 +112,8 @@ func (c Change) facts(phrase phrase) facts {
 
 var wrappers = strings.NewReplacer("Optional[", "", "Sequence[", "", "]", "")
 
-// isPlainListFlip is whether the elements keep their type, so that the two types would only repeat the rule.
-func (c Change) isPlainListFlip() bool {
+// keepsElementType reports whether the elements keep their type, so that the two types would only repeat the rule.
+func (c Change) keepsElementType() bool {
 	rule := rules.ID(c.Rule)
 	return (rule == rules.ListBecameSingle || rule == rules.SingleBecameList) && wrappers.Replace(c.Before) == wrappers.Replace(c.After)
 }
@@ -132,7 +132,7 @@ func (e entry) count() int {
 	return max(len(e.members), 1) * len(e.owners)
 }
 
-// isName is whether one name says all there is to say.
-func (e entry) isName() bool {
+// isOnlyAName reports whether the entry is one finding with no facts.
+func (e entry) isOnlyAName() bool {
 	return e.count() == 1 && e.facts == facts{}
 }

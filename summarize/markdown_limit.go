@@ -7,7 +7,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/fit"
 )
 
-// The first helpings, which keep one long part from starving those after it.
+// Each long part first gets this much, so that it cannot take all the room from the parts after it.
 const (
 	firstReleases  = 20
 	firstNoteBytes = 1000
@@ -15,8 +15,8 @@ const (
 	firstFiles     = 100
 )
 
-// fitted returns as much of the body as the limit allows.
-func (b *markdownBody) fitted() string {
+// renderWithinLimit returns as much of the body as the limit allows.
+func (b *markdownBody) renderWithinLimit() string {
 	if body, ok := fit.Render(b.options.Limit, b.priorities(), b.render); ok {
 		return body
 	}
@@ -26,7 +26,7 @@ func (b *markdownBody) fitted() string {
 	return ""
 }
 
-// priorities say what gets room first.
+// priorities lists the parts in the order in which they get room.
 func (b *markdownBody) priorities() []fit.Step {
 	longestNotes := 0
 	for _, notes := range b.options.Notes {
@@ -35,8 +35,8 @@ func (b *markdownBody) priorities() []fit.Step {
 	return []fit.Step{
 		b.footer.all(),
 		b.intro.all(),
-		essential(b.summaries[LevelBreaking].all()),
-		essential(b.names[LevelBreaking].all()),
+		b.summaries[LevelBreaking].essential(),
+		b.names[LevelBreaking].essential(),
 		b.summaries[LevelWarning].all(),
 		b.unexplained.all(),
 		b.summaries[LevelAddition].all(),
@@ -58,22 +58,22 @@ func (b *markdownBody) priorities() []fit.Step {
 	}
 }
 
-func (p *part) all() fit.Step { return p.first(len(p.lines)) }
+func (p *lineList) all() fit.Step { return p.first(len(p.lines)) }
 
-func (p *part) first(lines int) fit.Step {
+func (p *lineList) first(lines int) fit.Step {
 	return fit.Step{Amount: &p.shown, Most: min(lines, len(p.lines))}
 }
 
-func essential(step fit.Step) fit.Step {
-	step.Essential = true
-	return step
+func (p *lineList) essential() fit.Step {
+	return fit.Step{Amount: &p.shown, Most: len(p.lines), Essential: true}
 }
 
-// linesShown gives every release the same number of bytes.
+// linesShown returns how many lines of a release's notes fit. Every release gets the same number of bytes.
 func (b *markdownBody) linesShown(notes ReleaseNotes) int {
 	left := b.noteBytes
 	for i, line := range notes.Lines {
-		if left -= len(line) + 1; left < 0 {
+		left -= len(line) + 1
+		if left < 0 {
 			return i
 		}
 	}
