@@ -55,7 +55,7 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 
 func (r *Report) pageTopics() []htmlpage.Topic {
 	topics := []htmlpage.Topic{}
-	for _, level := range levels {
+	for _, level := range Levels() {
 		for _, t := range r.ruleGroups(level) {
 			topic := htmlpage.Topic{Rule: t.changes[0].Rule, Level: string(level), Headline: t.phrase.headline(len(t.changes)), Advice: t.advice}
 			for _, change := range t.changes {

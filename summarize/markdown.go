@@ -94,7 +94,7 @@ func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	if options.Footer != "" {
 		b.footer.lines = []string{options.Footer}
 	}
-	for _, level := range []Level{LevelBreaking, LevelWarning, LevelAddition} {
+	for _, level := range countedLevels {
 		summary, complete := r.outline(level, markdownStyle)
 		b.summaries[level], b.names[level] = &lineList{lines: summary}, &lineList{lines: complete}
 	}

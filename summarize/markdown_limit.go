@@ -89,7 +89,7 @@ func (b *markdownBody) leftOut() string {
 		}
 	}
 	note(b.intro.missing()+b.footer.missing(), "", "notice", "")
-	for _, level := range []Level{LevelBreaking, LevelWarning, LevelAddition} {
+	for _, level := range countedLevels {
 		note(b.summaries[level].missing()+b.names[level].missing(), "", "line", " of "+strings.ToLower(levelTitles[level]))
 	}
 	note(b.names[LevelInfo].missing(), "", "line", " of harmless changes")

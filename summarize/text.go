@@ -43,7 +43,7 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 		}
 	}
 	abridged := false
-	for _, level := range levels {
+	for _, level := range Levels() {
 		var content []string
 		for _, group := range r.ruleGroups(level) {
 			summary, short := group.summary(s)

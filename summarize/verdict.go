@@ -14,7 +14,7 @@ func (r *Report) Verdict() string {
 		return "No changes to the Python SDK."
 	}
 	var parts []string
-	for _, level := range []Level{LevelBreaking, LevelWarning, LevelAddition} {
+	for _, level := range countedLevels {
 		if count := r.Count(level); count > 0 {
 			parts = append(parts, english.Count(count, levelNouns[level]))
 		}
@@ -40,7 +40,8 @@ func (r *Report) Verdict() string {
 	return fmt.Sprintf("%s. Suggested bump: %s.", verdict, r.Bump)
 }
 
-var levels = []Level{LevelBreaking, LevelWarning, LevelAddition, LevelInfo}
+// countedLevels are the levels that a verdict counts: all but the harmless one.
+var countedLevels = slices.DeleteFunc(Levels(), func(level Level) bool { return level == LevelInfo })
 
 var levelNouns = map[Level]string{
 	LevelBreaking: "breaking change",

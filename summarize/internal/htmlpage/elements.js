@@ -1,4 +1,3 @@
-const LEVELS = ["breaking", "warning", "addition", "info"];
 const CAUSES = ["api", "other", "docs", "metadata", "generator"];
 
 const byId = (id) => document.getElementById(id);

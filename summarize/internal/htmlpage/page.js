@@ -109,7 +109,7 @@ function draw() {
   }
 }
 
-drawToggles(byId("levels"), LEVELS, tally(findings, (finding) => finding.topic.level));
+drawToggles(byId("levels"), [...new Set(report.topics.map((topic) => topic.level))], tally(findings, (finding) => finding.topic.level));
 drawToggles(byId("causes"), CAUSES, tally(report.files.flatMap(causesOf), (cause) => cause));
 drawChart(byId("chart"), report.files, (module) => {
   filter.module = module;
