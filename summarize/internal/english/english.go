@@ -37,7 +37,7 @@ func Agree(n int, predicate string) string {
 		return predicate
 	}
 	adverb := ""
-	for _, words := range []string{"now ", "no longer "} {
+	for _, words := range []string{"now ", "no longer ", "still "} {
 		if rest, ok := strings.CutPrefix(predicate, words); ok {
 			adverb, predicate = words, rest
 		}
