@@ -10,16 +10,14 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/google/go-github/v62/github"
+	"golang.org/x/oauth2"
 )
-
-// renewBefore leaves a token enough life for a long git push.
-const renewBefore = 10 * time.Minute
 
 // app signs in as a GitHub App itself, which can do little but make tokens for its installations.
 type app struct {
-	*Client
-	id  string
-	key *rsa.PrivateKey
+	client *Client
+	id     string
+	key    *rsa.PrivateKey
 
 	mu            sync.Mutex
 	installations map[int64]*Client
@@ -35,7 +33,8 @@ func newApp(s *session) (*app, error) {
 		return nil, errors.New("the GitHub App's key is not an RSA private key: give the whole content of the .pem file, with its BEGIN and END lines")
 	}
 	a := &app{id: id, key: key, installations: map[int64]*Client{}}
-	a.Client = s.client(a)
+	// The JWT is renewable because a refusal tells us GitHub's time, and the next one is dated by that.
+	a.client = s.newClient(&credential{source: func(context.Context) oauth2.TokenSource { return a }, renewable: true, isAppKey: true})
 	return a, nil
 }
 
@@ -50,64 +49,42 @@ func tidyPEM(key []byte) []byte {
 	return []byte("-----" + begin + "-----\n" + body + "\n-----" + end + "-----\n")
 }
 
-func (a *app) token(context.Context) (string, error) {
-	now := a.clock.now()
-	return jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
-		Issuer:    a.id,
-		IssuedAt:  jwt.NewNumericDate(now.Add(-time.Minute)),
-		ExpiresAt: jwt.NewNumericDate(now.Add(8 * time.Minute)),
+// Token signs a JWT, dated by GitHub's clock.
+func (a *app) Token() (*oauth2.Token, error) {
+	now := a.client.session.clock.now()
+	expiry := now.Add(8 * time.Minute)
+	signed, err := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
+		Issuer: a.id, IssuedAt: jwt.NewNumericDate(now.Add(-time.Minute)), ExpiresAt: jwt.NewNumericDate(expiry),
 	}).SignedString(a.key)
+	return &oauth2.Token{AccessToken: signed, Expiry: expiry}, err
 }
-
-// forget is worth a second try, because the refusal has told us the server's time.
-func (*app) forget(string) bool { return true }
 
 func (a *app) installationOf(ctx context.Context, repo Repo) (int64, error) {
 	if repo == (Repo{}) {
 		return 0, &Error{Message: "a GitHub App needs a repository or an installation id to act for", kind: ErrUnauthorized}
 	}
-	found, resp, err := a.api.Apps.FindRepositoryInstallation(ctx, repo.Owner, repo.Name)
-	return found.GetID(), failure(resp, err)
+	found, resp, err := a.client.api.Apps.FindRepositoryInstallation(ctx, repo.Owner, repo.Name)
+	return found.GetID(), asError(resp, err)
 }
 
-// installationToken makes and renews one installation's token.
-type installationToken struct {
-	app  *app
-	repo Repo
-
-	mu      sync.Mutex
-	id      int64
-	current string
-	expires time.Time
-}
-
-func (t *installationToken) token(ctx context.Context) (_ string, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.current != "" && t.expires.Sub(t.app.clock.now()) > renewBefore {
-		return t.current, nil
-	}
-	if t.id == 0 {
-		if t.id, err = t.app.installationOf(ctx, t.repo); err != nil {
-			return "", err
+// installationCredential makes the tokens of one installation. With id 0, that is the one that covers repo.
+func (a *app) installationCredential(id int64, repo Repo) *credential {
+	create := func(ctx context.Context) (_ *oauth2.Token, err error) {
+		if id == 0 {
+			if id, err = a.installationOf(ctx, repo); err != nil {
+				return nil, err
+			}
 		}
+		made, resp, err := a.client.api.Apps.CreateInstallationToken(ctx, id, &github.InstallationTokenOptions{})
+		if err != nil {
+			return nil, asError(resp, err)
+		}
+		a.client.session.opts.OnToken(made.GetToken())
+		return &oauth2.Token{AccessToken: made.GetToken(), Expiry: made.GetExpiresAt().Time}, nil
 	}
-	made, resp, err := t.app.api.Apps.CreateInstallationToken(ctx, t.id, &github.InstallationTokenOptions{})
-	if err != nil {
-		return "", failure(resp, err)
-	}
-	t.current, t.expires = made.GetToken(), made.GetExpiresAt().Time
-	t.app.opts.OnToken(t.current)
-	return t.current, nil
-}
-
-func (t *installationToken) forget(token string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.current == token {
-		t.current = ""
-	}
-	return true
+	return &credential{renewable: true, source: func(ctx context.Context) oauth2.TokenSource {
+		return tokenFunc(func() (*oauth2.Token, error) { return create(ctx) })
+	}}
 }
 
 // Installation is a GitHub App on one account.
@@ -121,17 +98,17 @@ type Installation struct {
 
 // Installations lists where the client's App is installed.
 func (c *Client) Installations(ctx context.Context) ([]Installation, error) {
-	if c.app == nil {
+	if c.session.app == nil {
 		return nil, &Error{Message: "listing installations needs a GitHub App's id and key", kind: ErrUnauthorized}
 	}
 	convert := func(i *github.Installation) Installation {
 		return Installation{
 			ID: i.GetID(), Account: i.GetAccount().GetLogin(), Suspended: i.SuspendedAt != nil,
-			Client: c.app.clientFor(i.GetID()),
+			Client: c.session.app.clientFor(i.GetID()),
 		}
 	}
 	return allPages(c, convert, func(page github.ListOptions) ([]*github.Installation, *github.Response, error) {
-		return c.app.api.Apps.ListInstallations(ctx, &page)
+		return c.session.app.client.api.Apps.ListInstallations(ctx, &page)
 	})
 }
 
@@ -149,21 +126,21 @@ func (c *Client) InstallationRepositories(ctx context.Context) ([]Repository, er
 // ForRepo returns the client that acts on repo: for an App, that of the installation which
 // covers it, and otherwise c itself.
 func (c *Client) ForRepo(ctx context.Context, repo Repo) (*Client, error) {
-	if c.app == nil {
+	if c.session.app == nil {
 		return c, nil
 	}
-	id, err := c.app.installationOf(ctx, repo)
+	id, err := c.session.app.installationOf(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
-	return c.app.clientFor(id), nil
+	return c.session.app.clientFor(id), nil
 }
 
 func (a *app) clientFor(installation int64) *Client {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.installations[installation] == nil {
-		a.installations[installation] = a.client(&installationToken{app: a, id: installation})
+		a.installations[installation] = a.client.session.newClient(a.installationCredential(installation, Repo{}))
 	}
 	return a.installations[installation]
 }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/google/go-github/v62/github"
+	"golang.org/x/oauth2"
 )
 
 const (
@@ -34,9 +35,12 @@ type Options struct {
 
 	// Token is a personal access token, a workflow's GITHUB_TOKEN or an installation token.
 	Token string
+	// TokenSource takes the place of Token, for tokens that you make or renew yourself. It is asked
+	// again when its token has less than ten minutes left, and once after GitHub has refused it.
+	TokenSource oauth2.TokenSource
 
 	// AppID is a GitHub App's id or client id. With AppKey, its private key as PEM,
-	// it takes the place of Token.
+	// it takes the place of Token and TokenSource.
 	AppID  string
 	AppKey []byte
 	// InstallationID is the App's installation to act as. When 0, it is the one that covers Repo.
@@ -62,10 +66,10 @@ type Options struct {
 
 // Client calls GitHub as one identity.
 type Client struct {
-	*session
-	credential credential
-	// api sends a request again after any fault; once does not when it may have been carried out.
-	api, once *github.Client
+	session    *session
+	credential *credential
+	// api resends a request after any fault. createAPI does not if GitHub may have carried it out.
+	api, createAPI *github.Client
 
 	viewerMu sync.Mutex
 	viewer   User
@@ -76,7 +80,7 @@ type session struct {
 	opts            Options
 	apiURL, graphQL *url.URL
 	network         http.RoundTripper
-	budget          budget
+	pause           rateLimitPause
 	clock           serverClock
 	app             *app
 }
@@ -114,13 +118,16 @@ func New(opts Options) (*Client, error) {
 		if s.app, err = newApp(s); err != nil {
 			return nil, err
 		}
-		return s.client(&installationToken{app: s.app, id: opts.InstallationID, repo: opts.Repo}), nil
+		return s.newClient(s.app.installationCredential(opts.InstallationID, opts.Repo)), nil
 	}
-	token, err := parseToken(opts.Token)
+	if opts.TokenSource != nil {
+		return s.newClient(callersCredential(opts.TokenSource)), nil
+	}
+	token, err := fixedCredential(opts.Token)
 	if err != nil {
 		return nil, err
 	}
-	return s.client(token), nil
+	return s.newClient(token), nil
 }
 
 func parseEndpoint(kind, address string) (*url.URL, error) {
@@ -136,28 +143,29 @@ func isWeb(u *url.URL) bool {
 	return (u.Scheme == "https" || u.Scheme == "http") && u.Host != ""
 }
 
-func (s *session) client(cred credential) *Client {
-	rest := func(once bool) *github.Client {
-		gh := github.NewClient(httpClient(&transport{session: s, credential: cred, once: once}))
+func (s *session) newClient(cred *credential) *Client {
+	rest := func(noResend bool) *github.Client {
+		gh := github.NewClient(httpClient(&transport{session: s, credential: cred, noResend: noResend}))
 		base := *s.apiURL
 		base.Path += "/"
 		gh.BaseURL, gh.UserAgent = &base, s.opts.UserAgent
 		return gh
 	}
-	return &Client{session: s, credential: cred, api: rest(false), once: rest(true)}
+	return &Client{session: s, credential: cred, api: rest(false), createAPI: rest(true)}
 }
 
 // Token returns a token that is valid now, for use as git's password. It is "" for an
 // anonymous client. An App's token lasts for at least ten more minutes.
 func (c *Client) Token(ctx context.Context) (string, error) {
-	return c.credential.token(ctx)
+	token, err := c.credential.token(ctx, &c.session.clock)
+	return token.AccessToken, err
 }
 
 // call makes a request that go-github has no fitting method for.
 func (c *Client) call(ctx context.Context, method, address string, body, reply any) error {
 	req, err := c.api.NewRequest(method, address, body)
 	if err != nil {
-		return failure(nil, err)
+		return asError(nil, err)
 	}
-	return failure(c.api.Do(ctx, req, reply))
+	return asError(c.api.Do(ctx, req, reply))
 }

@@ -33,8 +33,8 @@ func (c *Client) Comments(ctx context.Context, repo Repo, number int) ([]Comment
 func (c *Client) CreateComment(ctx context.Context, repo Repo, number int, body string) (Comment, error) {
 	start := time.Now()
 	create := func() (Comment, error) {
-		made, resp, err := c.once.Issues.CreateComment(ctx, repo.Owner, repo.Name, number, &github.IssueComment{Body: &body})
-		return toComment(made), failure(resp, err)
+		made, resp, err := c.createAPI.Issues.CreateComment(ctx, repo.Owner, repo.Name, number, &github.IssueComment{Body: &body})
+		return toComment(made), asError(resp, err)
 	}
 	return createOnce(ctx, c, create, func() (Comment, bool, error) {
 		me, err := c.Viewer(ctx)
@@ -44,7 +44,7 @@ func (c *Client) CreateComment(ctx context.Context, repo Repo, number int, body 
 		comments, err := c.Comments(ctx, repo, number)
 		// The same words from before this call are another comment. The slack covers clocks
 		// that are known to the second.
-		since := c.clock.now().Add(-time.Since(start) - 5*time.Second)
+		since := c.session.clock.now().Add(-time.Since(start) - 5*time.Second)
 		for i, got := range slices.Backward(comments) {
 			recent := i == len(comments)-1 || got.Created.After(since)
 			if recent && got.Author.Login == me.Login && sameText(got.Body, body) {
@@ -58,12 +58,12 @@ func (c *Client) CreateComment(ctx context.Context, repo Repo, number int, body 
 // EditComment replaces a comment's text.
 func (c *Client) EditComment(ctx context.Context, repo Repo, id int64, body string) (Comment, error) {
 	edited, resp, err := c.api.Issues.EditComment(ctx, repo.Owner, repo.Name, id, &github.IssueComment{Body: &body})
-	return toComment(edited), failure(resp, err)
+	return toComment(edited), asError(resp, err)
 }
 
 // DeleteComment deletes a comment. It succeeds if that is gone already.
 func (c *Client) DeleteComment(ctx context.Context, repo Repo, id int64) error {
-	err := failure(c.api.Issues.DeleteComment(ctx, repo.Owner, repo.Name, id))
+	err := asError(c.api.Issues.DeleteComment(ctx, repo.Owner, repo.Name, id))
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
@@ -74,5 +74,5 @@ func (c *Client) DeleteComment(ctx context.Context, repo Repo, id int64) error {
 // "-1", "laugh", "confused", "heart", "hooray", "rocket" and "eyes".
 func (c *Client) React(ctx context.Context, repo Repo, commentID int64, reaction string) error {
 	_, resp, err := c.api.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, commentID, reaction)
-	return failure(resp, err)
+	return asError(resp, err)
 }

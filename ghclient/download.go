@@ -26,30 +26,30 @@ func (c *Client) OpenAsset(ctx context.Context, repo Repo, id, limit int64) (io.
 }
 
 func (c *Client) repoURL(repo Repo, escapedPath string) string {
-	return fmt.Sprintf("%s/repos/%s/%s/%s", c.apiURL, url.PathEscape(repo.Owner), url.PathEscape(repo.Name), escapedPath)
+	return fmt.Sprintf("%s/repos/%s/%s/%s", c.session.apiURL, url.PathEscape(repo.Owner), url.PathEscape(repo.Name), escapedPath)
 }
 
-// body is a download that can be peeked at.
-type body struct {
+// peekableBody is a download that can be peeked at.
+type peekableBody struct {
 	*bufio.Reader
 	io.Closer
 	contentType string
 }
 
-func asReader(b *body, err error) (io.ReadCloser, error) {
+func asReader(b *peekableBody, err error) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
 	return b, nil
 }
 
-func (c *Client) open(ctx context.Context, address, accept string, limit int64) (*body, error) {
+func (c *Client) open(ctx context.Context, address, accept string, limit int64) (*peekableBody, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, networkError(nil, err)
 	}
 	req.Header.Set("Accept", accept)
-	req.Header.Set("User-Agent", c.opts.UserAgent)
+	req.Header.Set("User-Agent", c.session.opts.UserAgent)
 	d := &download{
 		client: httpClient(&transport{session: c.session, credential: c.credential, stream: true}),
 		req:    req, limit: limit, retry: retrier{session: c.session},
@@ -57,7 +57,7 @@ func (c *Client) open(ctx context.Context, address, accept string, limit int64) 
 	if err := d.start(); err != nil {
 		return nil, err
 	}
-	return &body{bufio.NewReader(d), d, d.resp.Header.Get("Content-Type")}, nil
+	return &peekableBody{bufio.NewReader(d), d, d.resp.Header.Get("Content-Type")}, nil
 }
 
 // download reads a reply. When that is cut off it asks again and skips what it has handed out,

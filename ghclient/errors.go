@@ -66,8 +66,8 @@ func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind
 // Unwrap returns the network's or the context's error, if there was one.
 func (e *Error) Unwrap() error { return e.cause }
 
-// failure takes the result of a go-github call and returns nil or an *Error.
-func failure(resp *github.Response, err error) error {
+// asError takes the result of a go-github call and returns nil or an *Error.
+func asError(resp *github.Response, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -23,7 +23,7 @@ func (c *Client) Commit(ctx context.Context, repo Repo, ref string) (Commit, err
 	opts := &github.CommitsListOptions{SHA: ref, ListOptions: github.ListOptions{PerPage: 1}}
 	list, resp, err := c.api.Repositories.ListCommits(ctx, repo.Owner, repo.Name, opts)
 	if err != nil {
-		return Commit{}, failure(resp, err)
+		return Commit{}, asError(resp, err)
 	}
 	if len(list) == 0 {
 		return Commit{}, &Error{Request: describe(resp.Request), Message: "no commit at " + ref, kind: ErrNotFound}
@@ -43,7 +43,7 @@ func (c *Client) CreateCommit(ctx context.Context, repo Repo, message, tree stri
 		commit.Parents = append(commit.Parents, &github.Commit{SHA: &parent})
 	}
 	made, resp, err := c.api.Git.CreateCommit(ctx, repo.Owner, repo.Name, commit, nil)
-	return toCommit(made.GetSHA(), made), failure(resp, err)
+	return toCommit(made.GetSHA(), made), asError(resp, err)
 }
 
 // Tree is a git tree's listing.
@@ -68,7 +68,7 @@ type TreeEntry struct {
 func (c *Client) Tree(ctx context.Context, repo Repo, sha string, recursive bool) (Tree, error) {
 	got, resp, err := c.api.Git.GetTree(ctx, repo.Owner, repo.Name, url.PathEscape(sha), recursive)
 	if err != nil {
-		return Tree{}, failure(resp, err)
+		return Tree{}, asError(resp, err)
 	}
 	tree := Tree{Truncated: got.GetTruncated()}
 	for _, e := range got.Entries {

@@ -12,7 +12,7 @@ func (c *Client) query(ctx context.Context, query string, variables map[string]a
 		Query     string         `json:"query"`
 		Variables map[string]any `json:"variables,omitempty"`
 	}{query, variables}
-	return c.call(ctx, http.MethodPost, c.graphQL.String(), body, &struct{ Data any }{data})
+	return c.call(ctx, http.MethodPost, c.session.graphQL.String(), body, &struct{ Data any }{data})
 }
 
 // connection is one page of a list.
@@ -24,9 +24,9 @@ type connection[T any] struct {
 	Nodes []T
 }
 
-// leftToREST reports whether GitHub turned down a query that only saves requests. REST may still
-// answer, and its refusals name their fix.
-func leftToREST(err error) bool {
+// mayFallBackToREST reports whether GitHub refused a GraphQL query. The same REST calls may still
+// work, and their refusals name the missing permission.
+func mayFallBackToREST(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.cause == nil && !errors.Is(e, ErrRateLimited)
 }
@@ -47,7 +47,7 @@ func (c *Client) EnableAutoMerge(ctx context.Context, nodeID, method string) err
 // DisableAutoMerge withdraws auto-merge. It succeeds if that is off already.
 func (c *Client) DisableAutoMerge(ctx context.Context, nodeID string) error {
 	err := c.mutatePullRequest(ctx, "disablePullRequestAutoMerge", nodeID)
-	if e, ok := errors.AsType[*Error](err); !ok || !e.says("can't disable auto-merge") {
+	if e, ok := errors.AsType[*Error](err); !ok || !e.mentions("can't disable auto-merge") {
 		return err
 	}
 	// GitHub gives no reason, so only the pull request can tell whether there was nothing to do.

@@ -8,9 +8,9 @@ import (
 )
 
 // hintFor says what mends a refusal by GitHub.
-func hintFor(e *Error, resp *http.Response, cred credential) string {
-	anonymous := isAnonymous(cred)
-	_, isApp := cred.(*app)
+func hintFor(e *Error, resp *http.Response, cred *credential) string {
+	anonymous := cred == nil
+	isApp := !anonymous && cred.isAppKey
 	switch {
 	case errors.Is(e, ErrRateLimited) && anonymous:
 		return "Set a token: GitHub allows only 60 requests an hour without one"
@@ -24,24 +24,24 @@ func hintFor(e *Error, resp *http.Response, cred credential) string {
 		return "Check the App's id, and install the App on the repository: the App's settings > Install App"
 	case errors.Is(e, ErrNotFound) && anonymous:
 		return "Check the name; a private repository needs a token"
-	case errors.Is(e, ErrNotFound) && !e.says("no commit found"):
+	case errors.Is(e, ErrNotFound) && !e.mentions("no commit found"):
 		return "Check the name, and that the token has access to the repository"
-	case e.says("not permitted to create or approve pull requests"):
+	case e.mentions("not permitted to create or approve pull requests"):
 		return `Switch on "Allow GitHub Actions to create and approve pull requests" under Settings > Actions > General ` +
 			"of the repository (and of its organization), or use an App or a personal access token"
-	case e.says("auto merge is not allowed"):
+	case e.mentions("auto merge is not allowed"):
 		return `Switch on "Allow auto-merge" under the repository's Settings > General`
-	case e.says("is in clean status"):
+	case e.mentions("is in clean status"):
 		return "Auto-merge needs something to wait for: make a check required on the base branch, under Settings > Rules"
-	case resp.StatusCode == http.StatusGone && e.says("disabled"):
+	case resp.StatusCode == http.StatusGone && e.mentions("disabled"):
 		return `Switch on "Issues" under the repository's Settings > General > Features`
-	case e.says("create or update workflow"):
+	case e.mentions("create or update workflow"):
 		return `GITHUB_TOKEN cannot change .github/workflows: use an App or a personal access token with "Workflows: write"`
-	case e.says("saml enforcement"):
+	case e.mentions("saml enforcement"):
 		return "Authorize the token for the organization: the token's settings > Configure SSO"
-	case e.says("ip allow list"):
+	case e.mentions("ip allow list"):
 		return "Add this machine's address to the organization's IP allow list, under its Settings > Authentication security"
-	case e.says("was archived"):
+	case e.mentions("was archived"):
 		return "Unarchive the repository under its Settings > General"
 	case errors.Is(e, ErrForbidden):
 		return permissionHint(resp.Header)

@@ -10,28 +10,6 @@ import (
 	"github.com/google/go-github/v62/github"
 )
 
-// credential is where a client's tokens come from.
-type credential interface {
-	token(ctx context.Context) (string, error)
-	// forget drops a token that was refused, and reports whether another can be had.
-	forget(token string) bool
-}
-
-type staticToken string
-
-func parseToken(token string) (staticToken, error) {
-	token = strings.TrimSpace(token)
-	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", errors.New("the GitHub token holds a space, a line break or a character that no token has: copy it again")
-	}
-	return staticToken(token), nil
-}
-
-func (t staticToken) token(context.Context) (string, error) { return string(t), nil }
-func (staticToken) forget(string) bool                      { return false }
-
-func isAnonymous(cred credential) bool { return cred == staticToken("") }
-
 const botSuffix = "[bot]"
 
 // User is a person or a bot. A bot's login ends in "[bot]".
@@ -52,7 +30,7 @@ func (c *Client) Viewer(ctx context.Context) (User, error) {
 	if c.viewer.Login != "" {
 		return c.viewer, nil
 	}
-	if isAnonymous(c.credential) {
+	if c.credential == nil {
 		return User{}, &Error{Message: "there is no GitHub token", Hint: "Set GITHUB_TOKEN", kind: ErrUnauthorized}
 	}
 	// REST's /user refuses GITHUB_TOKEN and an App's tokens; GraphQL answers all kinds.
@@ -80,8 +58,8 @@ func (p Permission) CanWrite() bool { return p == "admin" || p == "write" }
 // Permission returns a user's access to a repository.
 func (c *Client) Permission(ctx context.Context, repo Repo, login string) (Permission, error) {
 	level, resp, err := c.api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, url.PathEscape(login))
-	if e, ok := errors.AsType[*Error](err); ok && e.Status == http.StatusNotFound && e.says("is not a user") {
+	if e, ok := errors.AsType[*Error](err); ok && e.Status == http.StatusNotFound && e.mentions("is not a user") {
 		return "none", nil
 	}
-	return Permission(level.GetPermission()), failure(resp, err)
+	return Permission(level.GetPermission()), asError(resp, err)
 }

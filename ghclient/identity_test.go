@@ -2,11 +2,14 @@ package ghclient_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/oauth2"
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
@@ -150,4 +153,46 @@ func TestPublicRepositoryOfAnOrganizationThatBarsTheToken(t *testing.T) {
 	s.repo.Configure(func(to *ghfake.Settings) { to.Private = true })
 	s.gh.Inject(barred)
 	fails(t, errorOf(s.Repository(t.Context(), widgets)), ghclient.ErrForbidden, "Configure SSO")
+}
+
+// tokenQueue hands out its tokens in turn, and fails when none is left.
+type tokenQueue struct{ tokens []*oauth2.Token }
+
+var errNoTokenLeft = errors.New("no token left")
+
+func (q *tokenQueue) Token() (*oauth2.Token, error) {
+	if len(q.tokens) == 0 {
+		return nil, errNoTokenLeft
+	}
+	next := q.tokens[0]
+	q.tokens = q.tokens[1:]
+	return next, nil
+}
+
+func TestCallersTokenSource(t *testing.T) {
+	s, ctx := newScene(t), t.Context()
+	s.repo.Configure(func(to *ghfake.Settings) { to.Private = true })
+	s.repo.Publish(ghfake.Release{Tag: "v1", Assets: ghfake.Files{"schema.json": "{}"}})
+	hourly := &oauth2.Token{AccessToken: s.repo.ActionsToken(ghfake.ReadOnly), Expiry: today.Add(time.Hour)}
+	lasting := &oauth2.Token{AccessToken: s.repo.ActionsToken(ghfake.ReadOnly)}
+	last := &oauth2.Token{AccessToken: s.repo.ActionsToken(ghfake.ReadOnly)}
+	client := s.connect(ghclient.Options{Token: "unused", TokenSource: &tokenQueue{[]*oauth2.Token{hourly, lasting, last}}})
+	uses := func(want *oauth2.Token) {
+		t.Helper()
+		check(t, errorOf(client.Repository(ctx, widgets)))
+		same(t, must(client.Token(ctx)), want.AccessToken)
+	}
+	uses(hourly)
+	s.gh.Advance(55 * time.Minute)
+	uses(lasting)
+	s.gh.Revoke(lasting.AccessToken)
+	uses(last)
+
+	must(readAll(client.OpenAsset(ctx, widgets, must(client.Releases(ctx, widgets))[0].Assets[0].ID, noLimit)))
+	same(t, s.gh.Requests(ghfake.Download)[0].Authorized, false)
+
+	s.gh.Revoke(last.AccessToken)
+	fails(t, errorOf(client.Repository(ctx, widgets)), errNoTokenLeft, "the token source failed")
+	empty := s.connect(ghclient.Options{TokenSource: oauth2.StaticTokenSource(nil)})
+	fails(t, errorOf(empty.Repository(ctx, widgets)), ghclient.ErrUnauthorized, "gave no token")
 }

@@ -53,8 +53,8 @@ func (c *Client) OpenIssues(ctx context.Context, repo Repo, creator string) ([]I
 // CreateIssue opens an issue.
 func (c *Client) CreateIssue(ctx context.Context, repo Repo, title, body string) (Issue, error) {
 	create := func() (Issue, error) {
-		made, resp, err := c.once.Issues.Create(ctx, repo.Owner, repo.Name, &github.IssueRequest{Title: &title, Body: &body})
-		return toIssue(made), failure(resp, err)
+		made, resp, err := c.createAPI.Issues.Create(ctx, repo.Owner, repo.Name, &github.IssueRequest{Title: &title, Body: &body})
+		return toIssue(made), asError(resp, err)
 	}
 	return createOnce(ctx, c, create, func() (Issue, bool, error) {
 		me, err := c.Viewer(ctx)
@@ -76,7 +76,7 @@ func (c *Client) EditIssue(ctx context.Context, repo Repo, number int, edit Edit
 	i, resp, err := c.api.Issues.Edit(ctx, repo.Owner, repo.Name, number, &github.IssueRequest{
 		Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
 	})
-	return toIssue(i), failure(resp, err)
+	return toIssue(i), asError(resp, err)
 }
 
 // AddLabels adds labels to a pull request or an issue, and keeps those that it has.
@@ -92,10 +92,10 @@ func (c *Client) AddLabels(ctx context.Context, repo Repo, number int, labels ..
 // RemoveLabel takes a label off a pull request or an issue. It succeeds if the label is not on it.
 func (c *Client) RemoveLabel(ctx context.Context, repo Repo, number int, label string) error {
 	resp, err := c.api.Issues.RemoveLabelForIssue(ctx, repo.Owner, repo.Name, number, url.PathEscape(label))
-	if e, ok := errors.AsType[*Error](err); ok && e.says("label does not exist") {
+	if e, ok := errors.AsType[*Error](err); ok && e.mentions("label does not exist") {
 		return nil
 	}
-	return failure(resp, err)
+	return asError(resp, err)
 }
 
 // AddAssignees assigns users to a pull request or an issue. GitHub passes over those who cannot
@@ -106,7 +106,7 @@ func (c *Client) AddAssignees(ctx context.Context, repo Repo, number int, logins
 	}
 	issue, resp, err := c.api.Issues.AddAssignees(ctx, repo.Owner, repo.Name, number, logins)
 	if err != nil {
-		return failure(resp, err)
+		return asError(resp, err)
 	}
 	left := slices.DeleteFunc(slices.Clone(logins), func(login string) bool {
 		return slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return strings.EqualFold(u.GetLogin(), login) })

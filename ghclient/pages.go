@@ -15,7 +15,7 @@ func allPages[W, T any](c *Client, convert func(W) T, get func(github.ListOption
 	for read := 1; ; read++ {
 		items, resp, err := get(page)
 		if err != nil {
-			return nil, failure(resp, err)
+			return nil, asError(resp, err)
 		}
 		for _, item := range items {
 			all = append(all, convert(item))
@@ -23,10 +23,10 @@ func allPages[W, T any](c *Client, convert func(W) T, get func(github.ListOption
 		if resp.NextPage == 0 {
 			return all, nil
 		}
-		if max(read+1, resp.LastPage) > c.opts.MaxPages {
+		if max(read+1, resp.LastPage) > c.session.opts.MaxPages {
 			return nil, &Error{
 				Request: describe(resp.Request), kind: ErrTooLarge,
-				Message: fmt.Sprintf("the list is longer than the limit of %d pages of %d", c.opts.MaxPages, pageSize),
+				Message: fmt.Sprintf("the list is longer than the limit of %d pages of %d", c.session.opts.MaxPages, pageSize),
 			}
 		}
 		page.Page = resp.NextPage

@@ -92,7 +92,7 @@ func (c *Client) listPulls(ctx context.Context, repo Repo, branch string) (pulls
 // PullRequest returns one pull request.
 func (c *Client) PullRequest(ctx context.Context, repo Repo, number int) (PullRequest, error) {
 	p, resp, err := c.api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
-	return toPullRequest(p), failure(resp, err)
+	return toPullRequest(p), asError(resp, err)
 }
 
 // NewPullRequest is a pull request to open. Head and Base are branches of the same repository.
@@ -106,10 +106,10 @@ type NewPullRequest struct {
 // the same head and base.
 func (c *Client) CreatePullRequest(ctx context.Context, repo Repo, p NewPullRequest) (PullRequest, error) {
 	create := func() (PullRequest, error) {
-		made, resp, err := c.once.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
+		made, resp, err := c.createAPI.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
 			Title: &p.Title, Body: &p.Body, Head: &p.Head, Base: &p.Base, Draft: &p.Draft,
 		})
-		return toPullRequest(made), failure(resp, err)
+		return toPullRequest(made), asError(resp, err)
 	}
 	return createOnce(ctx, c, create, func() (PullRequest, bool, error) {
 		pulls, err := c.PullRequests(ctx, repo, p.Head)
@@ -133,7 +133,7 @@ func (c *Client) EditPullRequest(ctx context.Context, repo Repo, number int, edi
 	p, resp, err := c.api.PullRequests.Edit(ctx, repo.Owner, repo.Name, number, &github.PullRequest{
 		Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
 	})
-	return toPullRequest(p), failure(resp, err)
+	return toPullRequest(p), asError(resp, err)
 }
 
 // RequestReviewers asks users, and teams by their slug, for a review. If GitHub refuses one of
@@ -143,7 +143,7 @@ func (c *Client) RequestReviewers(ctx context.Context, repo Repo, number int, us
 		return nil
 	}
 	_, resp, err := c.api.PullRequests.RequestReviewers(ctx, repo.Owner, repo.Name, number, github.ReviewersRequest{Reviewers: users, TeamReviewers: teams})
-	return failure(resp, err)
+	return asError(resp, err)
 }
 
 func optional(s string) *string {

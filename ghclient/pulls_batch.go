@@ -11,8 +11,8 @@ import (
 func (c *Client) PullRequestsByBranch(ctx context.Context, repo Repo, branches []string) (map[string][]PullRequest, error) {
 	var queried map[string][]PullRequest
 	var err error
-	if len(branches) > 1 && !isAnonymous(c.credential) {
-		if queried, err = c.queryPulls(ctx, repo, branches); err != nil && !leftToREST(err) {
+	if len(branches) > 1 && c.credential != nil {
+		if queried, err = c.queryPulls(ctx, repo, branches); err != nil && !mayFallBackToREST(err) {
 			return nil, err
 		}
 	}

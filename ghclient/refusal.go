@@ -81,13 +81,13 @@ var (
 	}
 )
 
-// refusal reads an error reply. now is the server's time.
-func refusal(resp *http.Response, body errorBody, token string, now time.Time) *Error {
+// errorFromReply reads an error reply. now is the server's time.
+func errorFromReply(resp *http.Response, body errorBody, token string, now time.Time) *Error {
 	status := resp.StatusCode
 	e := &Error{
 		Request: describe(resp.Request), Status: status, kind: kindOfStatus[status],
 		Message:    cmp.Or(body.text(token), http.StatusText(status), "refused"),
-		retryAfter: askedWait(resp.Header, now),
+		retryAfter: requestedWait(resp.Header, now),
 	}
 	if status == http.StatusOK { // GraphQL
 		e.Status, e.kind = 0, kindOfGraphQLType[body.Errors[0].Type]
@@ -95,29 +95,29 @@ func refusal(resp *http.Response, body errorBody, token string, now time.Time) *
 	mayBeLimit := status == http.StatusForbidden || status == http.StatusOK
 	switch {
 	case status == http.StatusTooManyRequests,
-		mayBeLimit && (e.retryAfter > 0 || e.says("rate limit") || e.says("abuse detection")):
+		mayBeLimit && (e.retryAfter > 0 || e.mentions("rate limit") || e.mentions("abuse detection")):
 		e.kind = ErrRateLimited
 	case status >= http.StatusInternalServerError && status != http.StatusNotImplemented,
 		status == http.StatusRequestTimeout,
-		e.says("something went wrong while executing your query"),
-		e.says("could not resolve to a node"): // GitHub's replicas lag behind a new pull request
+		e.mentions("something went wrong while executing your query"),
+		e.mentions("could not resolve to a node"): // GitHub's replicas lag behind a new pull request
 		e.transient = true
-	case e.says("already exists"):
+	case e.mentions("already exists"):
 		e.kind = ErrAlreadyExists
-	case e.says("reference does not exist"), e.says("git repository is empty"):
+	case e.mentions("reference does not exist"), e.mentions("git repository is empty"):
 		e.kind = ErrNotFound
-	case e.says("too_large"), e.says("blob is too large"):
+	case e.mentions("too_large"), e.mentions("blob is too large"):
 		e.kind = ErrTooLarge
 	}
 	return e
 }
 
-func (e *Error) says(words string) bool {
+func (e *Error) mentions(words string) bool {
 	return strings.Contains(strings.ToLower(e.Message), words)
 }
 
-// askedWait returns the wait that the headers ask for, or 0.
-func askedWait(h http.Header, now time.Time) time.Duration {
+// requestedWait returns the wait that the headers ask for, or 0.
+func requestedWait(h http.Header, now time.Time) time.Duration {
 	if seconds, err := strconv.ParseUint(h.Get("Retry-After"), 10, 31); err == nil {
 		return max(time.Duration(seconds)*time.Second, time.Second)
 	}
@@ -140,10 +140,10 @@ func networkError(req *http.Request, err error) *Error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err // its text holds the whole address, query included
 	}
-	if strings.HasPrefix(err.Error(), "failed to parse Location header") { // which it then quotes
+	if strings.HasPrefix(err.Error(), "failed to parse Location header") { // that error quotes the address, which may be signed
 		return &Error{Request: describe(req), Message: "redirected to a malformed address"}
 	}
-	if errors.Is(err, io.EOF) { // which the reader of a download could take for its end
+	if errors.Is(err, io.EOF) { // a download's reader would take EOF for the file's end
 		err = fmt.Errorf("the connection was closed: %w", io.ErrUnexpectedEOF)
 	}
 	e := &Error{Request: describe(req), Message: err.Error(), cause: err}

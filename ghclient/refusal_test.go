@@ -30,7 +30,7 @@ func FuzzRefusal(f *testing.F) {
 		resp.Header.Set("Retry-After", retryAfter)
 		resp.Header.Set("X-RateLimit-Remaining", "0")
 		resp.Header.Set("X-RateLimit-Reset", reset)
-		e := refusal(resp, parseErrorBody([]byte(body)), "", time.Unix(1_700_000_000, 0))
+		e := errorFromReply(resp, parseErrorBody([]byte(body)), "", time.Unix(1_700_000_000, 0))
 		if e.retryAfter < 0 || strings.ContainsFunc(e.Message, unicode.IsControl) || utf8.RuneCountInString(e.Message) > maxMessage+1 {
 			t.Errorf("wait %s, message %q", e.retryAfter, e.Message)
 		}

@@ -69,7 +69,7 @@ func toRepository(r *github.Repository) Repository {
 // Repository describes one repository. Like every call, it follows a rename.
 func (c *Client) Repository(ctx context.Context, repo Repo) (Repository, error) {
 	r, resp, err := c.api.Repositories.Get(ctx, repo.Owner, repo.Name)
-	return toRepository(r), failure(resp, err)
+	return toRepository(r), asError(resp, err)
 }
 
 // OrgRepositories lists the repositories of an organization that the client can see.

@@ -20,9 +20,9 @@ const (
 
 // retrier counts the waits of one request.
 type retrier struct {
-	*session
-	// shared makes every request of the session wait for this one's rate limit.
-	shared         bool
+	session *session
+	// pausesSession makes every request of the session wait for this one's rate limit.
+	pausesSession  bool
 	faults, limits int
 	waited         time.Duration
 }
@@ -34,19 +34,20 @@ func (r *retrier) wait(ctx context.Context, e *Error) error {
 	switch {
 	case errors.Is(e, ErrRateLimited):
 		d = cmp.Or(e.retryAfter, firstLimitWait<<r.limits)
-		if r.limits++; r.limits > maxLimitWaits || d > r.opts.MaxWait-r.waited {
+		r.limits++
+		if r.limits > maxLimitWaits || d > r.session.opts.MaxWait-r.waited {
 			e.Hint = cmp.Or(e.Hint, fmt.Sprintf("Try again in %s", d))
 			return e
 		}
 		r.waited += d
-		if r.shared {
-			r.budget.pause(d)
+		if r.pausesSession {
+			r.session.pause.extend(d)
 			reason = "GitHub's rate limit"
-			if e.says("secondary") {
+			if e.mentions("secondary") {
 				reason = "GitHub's secondary rate limit"
 			}
-			r.opts.OnWait(reason, d)
-			return nil // the next attempt awaits the budget
+			r.session.opts.OnWait(reason, d)
+			return nil // the next attempt waits for the pause to end
 		}
 	case e.transient && r.faults < maxRetries:
 		d = max(firstBackoff<<r.faults, min(e.retryAfter, firstLimitWait))
@@ -58,8 +59,8 @@ func (r *retrier) wait(ctx context.Context, e *Error) error {
 	default:
 		return e
 	}
-	r.opts.OnWait(reason, d)
-	if err := r.opts.Sleep(ctx, d); err != nil {
+	r.session.opts.OnWait(reason, d)
+	if err := r.session.opts.Sleep(ctx, d); err != nil {
 		return &Error{Request: e.Request, Message: err.Error(), cause: err}
 	}
 	return nil
@@ -85,29 +86,29 @@ func createOnce[T any](ctx context.Context, c *Client, create func() (T, error),
 	}
 }
 
-// budget holds back every request while one of them is rate limited.
-type budget struct {
+// rateLimitPause holds back every request while one of them is rate limited.
+type rateLimitPause struct {
 	mu    sync.Mutex
 	until time.Time
 }
 
-func (b *budget) pause(d time.Duration) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if until := time.Now().Add(d); until.After(b.until) {
-		b.until = until
+func (p *rateLimitPause) extend(d time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if until := time.Now().Add(d); until.After(p.until) {
+		p.until = until
 	}
 }
 
-func (b *budget) await(ctx context.Context, sleep func(context.Context, time.Duration) error) error {
-	var served time.Time
+func (p *rateLimitPause) await(ctx context.Context, sleep func(context.Context, time.Duration) error) error {
+	var sleptUntil time.Time
 	for {
-		b.mu.Lock()
-		if b.until.Equal(served) {
-			b.until = time.Time{} // a replaced sleep ends the pause without the clock moving
+		p.mu.Lock()
+		if p.until.Equal(sleptUntil) {
+			p.until = time.Time{} // Options.Sleep may return before the clock has moved
 		}
-		until := b.until
-		b.mu.Unlock()
+		until := p.until
+		p.mu.Unlock()
 
 		d := time.Until(until)
 		if d <= 0 {
@@ -116,7 +117,7 @@ func (b *budget) await(ctx context.Context, sleep func(context.Context, time.Dur
 		if err := sleep(ctx, d); err != nil {
 			return err
 		}
-		served = until
+		sleptUntil = until
 	}
 }
 
@@ -143,4 +144,12 @@ func (c *serverClock) observe(h http.Header) {
 
 func (c *serverClock) now() time.Time {
 	return time.Now().Add(time.Duration(c.ahead.Load()))
+}
+
+// toLocal converts a time by GitHub's clock to this machine's. The zero time stays zero.
+func (c *serverClock) toLocal(t time.Time) time.Time {
+	if t.IsZero() {
+		return t
+	}
+	return t.Add(-time.Duration(c.ahead.Load()))
 }

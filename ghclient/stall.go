@@ -45,8 +45,8 @@ func (w *stallWatch) stop() {
 	w.cancel(nil)
 }
 
-// stalled returns an error if the watch ended the request.
-func (w *stallWatch) stalled() error {
+// err returns an error if the watch ended the request.
+func (w *stallWatch) err() error {
 	if err := context.Cause(w.ctx); errors.Is(err, errStalled) {
 		return err
 	}
@@ -68,7 +68,7 @@ func (b watchedBody) Read(p []byte) (int, error) {
 	n, err := b.body.Read(p)
 	b.watch.timer.Stop()
 	if err != nil && !isEnd(err) {
-		err = cmp.Or(b.watch.stalled(), err)
+		err = cmp.Or(b.watch.err(), err)
 	}
 	return n, err
 }

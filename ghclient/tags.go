@@ -49,8 +49,8 @@ type gitObject struct {
 // DatedTags is [Client.Tags] with each tag's date, in as many requests. Where GitHub does not
 // give the dates, as to an anonymous client, they are zero and [Client.Commit] tells them.
 func (c *Client) DatedTags(ctx context.Context, repo Repo) ([]Tag, error) {
-	if !isAnonymous(c.credential) {
-		if tags, whole, err := c.queryTags(ctx, repo); whole || (err != nil && !leftToREST(err)) {
+	if c.credential != nil {
+		if tags, whole, err := c.queryTags(ctx, repo); whole || (err != nil && !mayFallBackToREST(err)) {
 			return tags, err
 		}
 	}
@@ -60,7 +60,7 @@ func (c *Client) DatedTags(ctx context.Context, repo Repo) ([]Tag, error) {
 // queryTags gives up on a tag of a tag, which only REST follows to its end.
 func (c *Client) queryTags(ctx context.Context, repo Repo) (tags []Tag, whole bool, err error) {
 	variables := map[string]any{"owner": repo.Owner, "name": repo.Name}
-	for range c.opts.MaxPages {
+	for range c.session.opts.MaxPages {
 		var data struct {
 			Repository struct{ Refs *connection[tagNode] }
 		}

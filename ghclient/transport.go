@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"golang.org/x/oauth2"
 )
 
 const (
@@ -20,10 +22,10 @@ const (
 // transport signs requests and retries them. It turns every refusal into an *Error, so that
 // go-github sees only whole, successful replies.
 type transport struct {
-	*session
-	credential credential
-	// once leaves a request that may have been carried out to the caller.
-	once bool
+	session    *session
+	credential *credential
+	// noResend returns a fault to the caller when GitHub may have carried the request out.
+	noResend bool
 	// stream hands on a successful reply's body unread.
 	stream bool
 }
@@ -47,14 +49,14 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 }
 
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, toGitHub := req.Context(), t.staysOnGitHub(req)
-	retry, renewed := retrier{session: t.session, shared: toGitHub}, false
+	ctx, toGitHub := req.Context(), t.session.staysOnGitHub(req)
+	retry, renewed := retrier{session: t.session, pausesSession: toGitHub}, false
 	for {
-		var token string
+		var token oauth2.Token
 		if toGitHub {
-			err := t.budget.await(ctx, t.opts.Sleep)
+			err := t.session.pause.await(ctx, t.session.opts.Sleep)
 			if err == nil {
-				token, err = t.credential.token(ctx) // after the wait, which a token may not outlive
+				token, err = t.credential.token(ctx, &t.session.clock) // after the wait, during which a token may expire
 			}
 			if err != nil {
 				return nil, networkError(req, err)
@@ -64,15 +66,15 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		switch {
 		case e == nil:
 			return resp, nil
-		case toGitHub && errors.Is(e, ErrUnauthorized) && !renewed && t.credential.forget(token):
+		case toGitHub && errors.Is(e, ErrUnauthorized) && !renewed && t.credential.discard(token):
 			renewed = true
-		case token != "" && req.Method == http.MethodGet && (e.says("ip allow list") || e.says("saml enforcement")):
+		case token.AccessToken != "" && req.Method == http.MethodGet && (e.mentions("ip allow list") || e.mentions("saml enforcement")):
 			// An organization that bars the token still shows its public repositories to anyone.
-			if resp, refused := t.attempt(req, ""); refused == nil {
+			if resp, refused := t.attempt(req, oauth2.Token{}); refused == nil {
 				return resp, nil
 			}
 			return nil, e
-		case t.once && e.transient:
+		case t.noResend && e.transient:
 			return nil, e
 		default:
 			if err := retry.wait(ctx, e); err != nil {
@@ -96,14 +98,14 @@ func sameOrigin(a, b *url.URL) bool {
 }
 
 // attempt sends the request one time.
-func (t *transport) attempt(req *http.Request, token string) (*http.Response, *Error) {
+func (t *transport) attempt(req *http.Request, token oauth2.Token) (*http.Response, *Error) {
 	resp, err := t.send(req, token)
 	if err != nil {
 		return nil, networkError(req, err)
 	}
-	toGitHub := t.staysOnGitHub(req)
+	toGitHub := t.session.staysOnGitHub(req)
 	if toGitHub {
-		t.clock.observe(resp.Header)
+		t.session.clock.observe(resp.Header)
 	}
 	refused := resp.StatusCode >= http.StatusBadRequest
 	if t.stream && !refused {
@@ -119,9 +121,10 @@ func (t *transport) attempt(req *http.Request, token string) (*http.Response, *E
 	if err != nil {
 		return nil, networkError(req, fmt.Errorf("the reply was cut off: %w", err))
 	}
-	if refused || (resp.StatusCode == http.StatusOK && *req.URL == *t.graphQL) {
-		if body := parseErrorBody(data); refused || len(body.Errors) > 0 {
-			e := refusal(resp, body, token, t.clock.now())
+	if refused || (resp.StatusCode == http.StatusOK && *req.URL == *t.session.graphQL) {
+		body := parseErrorBody(data)
+		if refused || len(body.Errors) > 0 {
+			e := errorFromReply(resp, body, token.AccessToken, t.session.clock.now())
 			if toGitHub {
 				e.Hint = hintFor(e, resp, t.credential)
 			}
@@ -137,21 +140,21 @@ func (t *transport) attempt(req *http.Request, token string) (*http.Response, *E
 	return resp, nil
 }
 
-func (t *transport) send(req *http.Request, token string) (resp *http.Response, err error) {
-	watch := newStallWatch(req.Context(), t.opts.Timeout)
+func (t *transport) send(req *http.Request, token oauth2.Token) (resp *http.Response, err error) {
+	watch := newStallWatch(req.Context(), t.session.opts.Timeout)
 	signed := req.Clone(watch.ctx)
-	if token != "" {
-		signed.Header.Set("Authorization", "Bearer "+token)
+	if token.AccessToken != "" {
+		token.SetAuthHeader(signed)
 	}
 	if req.GetBody != nil {
 		signed.Body, err = req.GetBody()
 	}
 	if err == nil {
-		resp, err = t.network.RoundTrip(signed)
+		resp, err = t.session.network.RoundTrip(signed)
 	}
 	if err != nil {
 		defer watch.stop()
-		return nil, cmp.Or(watch.stalled(), err)
+		return nil, cmp.Or(watch.err(), err)
 	}
 	resp.Request, resp.Body = req, watch.body(resp.Body)
 	return resp, nil

@@ -25,7 +25,7 @@ func TestGraphQLAddressIsDerived(t *testing.T) {
 		"https://api.example.ghe.com":     "https://api.example.ghe.com/graphql",
 		"https://git.example.com/api/v3/": "https://git.example.com/api/graphql",
 	} {
-		if client, err := New(Options{APIURL: api}); err != nil || client.graphQL.String() != want {
+		if client, err := New(Options{APIURL: api}); err != nil || client.session.graphQL.String() != want {
 			t.Errorf("%q gives %v, %v", api, client, err)
 		}
 	}
