@@ -72,29 +72,30 @@ func (a *App) Install(account string, repos ...*Repo) int64 {
 // asApp is for the routes that take an App's JWT in place of a token.
 func asApp(handler func(*call, *App, []installation) error) func(*call) error {
 	return func(c *call) error {
-		c.mu.Lock()
-		apps := slices.Clone(c.apps)
-		c.mu.Unlock()
+		c.server.mu.Lock()
+		apps := slices.Clone(c.server.apps)
+		c.server.mu.Unlock()
 
 		var app *App
 		var claims jwt.RegisteredClaims
 		findKey := func(*jwt.Token) (any, error) {
-			if app = find(apps, func(a *App) bool { return a.ID == claims.Issuer }); app == nil {
+			app = find(apps, func(a *App) bool { return a.ID == claims.Issuer })
+			if app == nil {
 				return nil, errNotFound
 			}
 			return app.publicKey, nil
 		}
 		_, err := jwt.ParseWithClaims(c.bearer(), &claims, findKey,
-			jwt.WithValidMethods([]string{"RS256"}), jwt.WithTimeFunc(c.Now), jwt.WithIssuedAt(), jwt.WithExpirationRequired())
+			jwt.WithValidMethods([]string{"RS256"}), jwt.WithTimeFunc(c.server.Now), jwt.WithIssuedAt(), jwt.WithExpirationRequired())
 		if err != nil {
 			return refuse(http.StatusUnauthorized, "A JSON web token could not be decoded")
 		}
-		if claims.ExpiresAt.Sub(c.Now()) > 10*time.Minute {
+		if claims.ExpiresAt.Sub(c.server.Now()) > 10*time.Minute {
 			return refuse(http.StatusUnauthorized, "'Expiration time' claim ('exp') is too far in the future")
 		}
-		c.mu.Lock()
+		c.server.mu.Lock()
 		installations := slices.Clone(app.installations)
-		c.mu.Unlock()
+		c.server.mu.Unlock()
 		return handler(c, app, installations)
 	}
 }
@@ -104,7 +105,7 @@ func listInstallations(c *call, app *App, all []installation) error {
 }
 
 func getRepoInstallation(c *call, app *App, all []installation) error {
-	repo := c.Repo(c.req.PathValue("owner") + "/" + c.req.PathValue("repo"))
+	repo := c.server.Repo(c.req.PathValue("owner") + "/" + c.req.PathValue("repo"))
 	for _, i := range all {
 		if repo != nil && i.covers(repo) {
 			return c.json(http.StatusOK, app.wireInstallation(i))
@@ -116,8 +117,8 @@ func getRepoInstallation(c *call, app *App, all []installation) error {
 func createInstallationToken(c *call, app *App, all []installation) error {
 	for _, i := range all {
 		if i.id == c.number("installation_id") {
-			g := &grant{user: c.user(app.Login), permissions: app.permissions, covers: i.covers, expires: c.Now().Add(tokenLife)}
-			return c.json(http.StatusCreated, object{"token": c.issue("ghs_", g), "expires_at": g.expires})
+			g := &grant{user: c.server.user(app.Login), permissions: app.permissions, covers: i.covers, expires: c.server.Now().Add(tokenLife)}
+			return c.json(http.StatusCreated, object{"token": c.server.issue("ghs_", g), "expires_at": g.expires})
 		}
 	}
 	return errNotFound
@@ -127,7 +128,7 @@ func listInstallationRepos(c *call) error {
 	if c.grant == nil || c.grant.covers == nil {
 		return refuse(http.StatusForbidden, "You must authenticate with an installation access token in order to list repositories for an installation.")
 	}
-	repos := filter(c.allRepos(), c.grant.covers)
+	repos := filter(c.server.allRepos(), c.grant.covers)
 	return c.json(http.StatusOK, object{"total_count": len(repos), "repositories": page(c, repos, (*Repo).lockedWire)})
 }
 

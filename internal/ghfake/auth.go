@@ -135,17 +135,17 @@ func (c *call) signIn() error {
 			token = name
 		}
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	g := c.tokens[token]
-	if g == nil || (!g.expires.IsZero() && c.Now().After(g.expires)) {
+	c.server.mu.Lock()
+	defer c.server.mu.Unlock()
+	g := c.server.tokens[token]
+	if g == nil || (!g.expires.IsZero() && c.server.Now().After(g.expires)) {
 		return refuse(http.StatusUnauthorized, "Bad credentials")
 	}
 	c.grant = g
 	return nil
 }
 
-// role is the caller's standing in a locked repository, whatever the token's permissions.
+// role returns the caller's role, whatever the token's permissions. The repository must be locked.
 func (c *call) role(r *Repo) Level {
 	switch {
 	case c.grant == nil:

@@ -98,5 +98,5 @@ func createReaction(c *call, _ *item, comment *Comment) error {
 	if !slices.Contains(comment.Reactions, reaction) {
 		comment.Reactions, status = append(comment.Reactions, reaction), http.StatusCreated
 	}
-	return c.json(status, node("REA", c.newID()).set(object{"user": c.wireUser(reaction.Author), "content": in.Content, "created_at": c.Now()}))
+	return c.json(status, node("REA", c.server.newID()).set(object{"user": c.server.wireUser(reaction.Author), "content": in.Content, "created_at": c.server.Now()}))
 }

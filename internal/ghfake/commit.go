@@ -56,7 +56,8 @@ func (r *Repo) importStream(c Commit) ([]byte, error) {
 	author, message := committer, "Update files"
 	start := cmp.Or(r.tip(c.Branch), r.resolve(""))
 	if c.From != "" {
-		if start = r.resolve(c.From); start == "" {
+		start = r.resolve(c.From)
+		if start == "" {
 			return nil, fmt.Errorf("%s has no %s to commit on", r.FullName(), c.From)
 		}
 	}

@@ -63,7 +63,7 @@ func getTree(c *call) error {
 	shown := min(len(entries), c.repo.settings.maxTreeEntries())
 	return c.json(http.StatusOK, object{
 		"sha": sha, "url": c.repo.apiURL() + "/git/trees/" + sha, "truncated": shown < len(entries),
-		"tree": each(entries[:shown], func(e treeEntry) object {
+		"tree": mapSlice(entries[:shown], func(e treeEntry) object {
 			entry := object{"path": e.path, "mode": e.mode, "type": e.kind, "sha": e.sha}
 			if e.kind == "blob" {
 				entry["size"] = e.size
@@ -105,7 +105,7 @@ func getContents(c *call) error {
 		if err != nil {
 			return err
 		}
-		return c.json(http.StatusOK, each(entries[:min(len(entries), maxFolderEntries)], c.repo.wireContent))
+		return c.json(http.StatusOK, mapSlice(entries[:min(len(entries), maxFolderEntries)], c.repo.wireContent))
 	case entry.kind != "blob":
 		return errNotFound
 	case entry.size > c.repo.settings.maxFileSize():

@@ -35,7 +35,7 @@ const (
 	Crash Effect = "crash"
 )
 
-func (e Effect) carriesOut() bool { return e == LoseReply || e == CutOff }
+func (e Effect) reachesServer() bool { return e == LoseReply || e == CutOff }
 
 // Forever is a [Fault]'s Times for all requests from the Nth on.
 const Forever = -1
@@ -70,13 +70,13 @@ func (s *Server) Inject(f Fault) *Trigger {
 	if f.Effect == Crash {
 		f.Times = Forever
 	}
-	return s.arm(&Trigger{fault: f})
+	return s.addTrigger(&Trigger{fault: f})
 }
 
 // Before runs hook once, before the next matching request is looked at. The hook may use the
 // server in any way, so it can stage a race.
 func (s *Server) Before(m Match, hook func(Request)) *Trigger {
-	return s.arm(&Trigger{fault: Fault{Match: m}, hook: hook})
+	return s.addTrigger(&Trigger{fault: Fault{Match: m}, hook: hook})
 }
 
 // ClearFaults removes all faults and hooks.
@@ -86,7 +86,7 @@ func (s *Server) ClearFaults() {
 	s.triggers = nil
 }
 
-func (s *Server) arm(t *Trigger) *Trigger {
+func (s *Server) addTrigger(t *Trigger) *Trigger {
 	t.fault.Nth, t.fault.Times = cmp.Or(t.fault.Nth, 1), cmp.Or(t.fault.Times, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -120,8 +120,8 @@ func (s *Server) trigger(r Request) (fault *Fault) {
 	return fault
 }
 
-// suffer replaces the reply with the fault's, and reports whether the fault has one.
-func (c *call) suffer(f *Fault) bool {
+// applyFault replaces the reply with the fault's, and reports whether the fault has one.
+func (c *call) applyFault(f *Fault) bool {
 	var status int
 	var message string
 	switch {
@@ -134,9 +134,9 @@ func (c *call) suffer(f *Fault) bool {
 	case f.Effect == RateLimit:
 		status, message = http.StatusForbidden, "API rate limit exceeded."
 		c.header.Set("X-RateLimit-Remaining", "0")
-		c.header.Set("X-RateLimit-Reset", strconv.FormatInt(c.Now().Add(f.Wait).Unix(), 10))
+		c.header.Set("X-RateLimit-Reset", strconv.FormatInt(c.server.Now().Add(f.Wait).Unix(), 10))
 		if c.req.URL.Path == "/graphql" {
-			c.report(c.graphQLError("RATE_LIMITED", message))
+			c.server.report(c.graphQLError("RATE_LIMITED", message))
 			return true
 		}
 	case f.Effect == SecondaryRateLimit:

@@ -16,7 +16,7 @@ const (
 	tags  = "refs/tags/"
 )
 
-// gitConfig serves what GitHub serves, and trades safety on disk for speed.
+// gitConfig allows partial clones as GitHub does, and skips fsync for speed.
 const gitConfig = `[core]
 	repositoryformatversion = 0
 	bare = true

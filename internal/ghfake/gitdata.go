@@ -23,7 +23,7 @@ func listCommits(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.json(http.StatusOK, each(commits, func(commit object) object {
+	return c.json(http.StatusOK, mapSlice(commits, func(commit object) object {
 		outer := object{"commit": commit, "comments_url": c.repo.apiURL() + "/comments"}.fill(nil, "author committer")
 		for _, key := range []string{"sha", "node_id", "url", "html_url", "parents"} {
 			outer[key] = commit[key]
@@ -41,7 +41,7 @@ func (r *Repo) wireCommits(start string, count int) ([]object, error) {
 	link := func(sha string) object {
 		return object{"sha": sha, "url": r.apiURL() + "/git/commits/" + sha, "html_url": r.URL() + "/commit/" + sha}
 	}
-	return each(strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), func(record string) object {
+	return mapSlice(strings.Split(strings.TrimSuffix(out, "\x00"), "\x00"), func(record string) object {
 		f := strings.SplitN(record, "\x01", 10)
 		verification := object{"verified": false, "reason": "unsigned"}.fill(nil, "signature payload verified_at")
 		if r.signed[f[0]] {
@@ -49,7 +49,7 @@ func (r *Repo) wireCommits(start string, count int) ([]object, error) {
 		}
 		return link(f[0]).set(object{
 			"node_id": "C_" + f[0], "tree": object{"sha": f[1], "url": r.apiURL() + "/git/trees/" + f[1]},
-			"parents": each(strings.Fields(f[2]), link), "message": strings.TrimSpace(f[9]),
+			"parents": mapSlice(strings.Fields(f[2]), link), "message": strings.TrimSpace(f[9]),
 			"author":       object{"name": f[3], "email": f[4], "date": f[5]},
 			"committer":    object{"name": f[6], "email": f[7], "date": f[8]},
 			"verification": verification, "comment_count": 0,

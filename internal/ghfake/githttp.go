@@ -19,13 +19,13 @@ func isGitPath(path string) bool {
 
 func packet(text string) string { return fmt.Sprintf("%04x%s", len(text)+4, text) }
 
-// admitGit finds the repository of a git request and checks the caller's access.
-func (c *call) admitGit(service string) error {
+// authorizeGit finds the repository of a git request and checks the caller's access.
+func (c *call) authorizeGit(service string) error {
 	c.header.Set("WWW-Authenticate", `Basic realm="GitHub"`)
 	if err := c.signIn(); err != nil {
 		return err
 	}
-	c.repo = c.Repo(c.req.PathValue("owner") + "/" + strings.TrimSuffix(c.req.PathValue("repo"), ".git"))
+	c.repo = c.server.Repo(c.req.PathValue("owner") + "/" + strings.TrimSuffix(c.req.PathValue("repo"), ".git"))
 	if c.repo != nil {
 		defer c.repo.lock()()
 	}
@@ -61,7 +61,7 @@ func advertise(c *call) error {
 	if service != uploadPack && service != receivePack {
 		return refuse(http.StatusForbidden, "Please upgrade your git client.")
 	}
-	if err := c.admitGit(service); err != nil {
+	if err := c.authorizeGit(service); err != nil {
 		return err
 	}
 	refs, err := c.runService(service, nil, "--advertise-refs")
@@ -72,7 +72,7 @@ func advertise(c *call) error {
 }
 
 func serveFetch(c *call) error {
-	if err := c.admitGit(uploadPack); err != nil {
+	if err := c.authorizeGit(uploadPack); err != nil {
 		return err
 	}
 	out, err := c.runService(uploadPack, c.payload)
@@ -83,7 +83,7 @@ func serveFetch(c *call) error {
 }
 
 func servePush(c *call) error {
-	if err := c.admitGit(receivePack); err != nil {
+	if err := c.authorizeGit(receivePack); err != nil {
 		return err
 	}
 	defer c.repo.lock()()
@@ -98,7 +98,7 @@ func servePush(c *call) error {
 		if _, err := c.repo.run(p.pack, nil, "index-pack", "--stdin", "--fix-thin"); err != nil {
 			return refuse(http.StatusBadRequest, "%v", err)
 		}
-		if reason := c.brokenRule(p); reason != "" {
+		if reason := c.violatedRule(p); reason != "" {
 			return c.bytes(resultType, p.rejection(reason))
 		}
 		input = []byte(string(p.commands) + emptyPack)

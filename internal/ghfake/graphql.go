@@ -73,7 +73,7 @@ func graphQL(c *call) error {
 	}
 
 	var it *item
-	for _, repo := range c.allRepos() {
+	for _, repo := range c.server.allRepos() {
 		var number int64
 		if _, err := fmt.Sscanf(in.Variables["id"], repo.pullNodePrefix()+"%d", &number); err == nil {
 			defer repo.lock()()

@@ -11,7 +11,8 @@ const graphQLPage = 100
 // variable named headN under that alias.
 func (c *call) queryRepository(query string, variables map[string]string) error {
 	name := variables["owner"] + "/" + variables["name"]
-	if c.repo = c.Repo(name); c.repo != nil {
+	c.repo = c.server.Repo(name)
+	if c.repo != nil {
 		defer c.repo.lock()()
 	}
 	if c.repo == nil || !c.sees(c.repo) {
@@ -38,7 +39,7 @@ func (r *Repo) pullsByHead(variables map[string]string) (object, error) {
 			found := newestFirst(filter(r.pulls(), func(it *item) bool { return it.pull.Head == head }))
 			fields[alias] = object{
 				"pageInfo": object{"hasNextPage": len(found) > graphQLPage},
-				"nodes":    each(found[:min(len(found), graphQLPage)], r.pullNode),
+				"nodes":    mapSlice(found[:min(len(found), graphQLPage)], r.pullNode),
 			}
 		}
 	}
@@ -60,7 +61,7 @@ func (r *Repo) pullNode(it *item) object {
 		"title": it.Title, "body": it.Body, "state": state, "isDraft": p.Draft, "createdAt": it.created, "author": author,
 		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.baseSHA,
 		"repository": object{"nameWithOwner": r.FullName()}, "isCrossRepository": p.HeadRepo != r,
-		"labels": object{"nodes": each(it.Labels, func(name string) object { return object{"name": name} })},
+		"labels": object{"nodes": mapSlice(it.Labels, func(name string) object { return object{"name": name} })},
 	})
 }
 
@@ -76,7 +77,7 @@ func (r *Repo) tagRefs(variables map[string]string) (object, error) {
 	end := min(len(lines), start+graphQLPage)
 	return object{"refs": object{
 		"pageInfo": object{"hasNextPage": end < len(lines), "endCursor": strconv.Itoa(end)},
-		"nodes": each(lines[min(start, end):end], func(line string) object {
+		"nodes": mapSlice(lines[min(start, end):end], func(line string) object {
 			fields := strings.Split(line, " ")
 			target := gitObjectNode(fields[1:4])
 			if fields[1] == "tag" {

@@ -34,7 +34,7 @@ type item struct {
 // Issues returns the issues, open or not, without the pull requests. The oldest is first.
 func (r *Repo) Issues() []Issue {
 	defer r.lock()()
-	return each(filter(r.items, func(it *item) bool { return it.pull == nil }), r.copyIssue)
+	return mapSlice(filter(r.items, func(it *item) bool { return it.pull == nil }), r.copyIssue)
 }
 
 func (r *Repo) copyIssue(it *item) Issue {

@@ -19,16 +19,16 @@ func addLabels(c *call, it *item) error {
 		}
 	}
 	it.Labels = addNames(it.Labels, in.Labels...)
-	return c.json(http.StatusOK, each(it.Labels, c.repo.wireLabel))
+	return c.json(http.StatusOK, mapSlice(it.Labels, c.repo.wireLabel))
 }
 
 func removeLabel(c *call, it *item) error {
-	label := named(c.req.PathValue("name"))
+	label := sameName(c.req.PathValue("name"))
 	if !slices.ContainsFunc(it.Labels, label) {
 		return refuse(http.StatusNotFound, "Label does not exist")
 	}
 	it.Labels = slices.DeleteFunc(it.Labels, label)
-	return c.json(http.StatusOK, each(it.Labels, c.repo.wireLabel))
+	return c.json(http.StatusOK, mapSlice(it.Labels, c.repo.wireLabel))
 }
 
 // addAssignees silently passes over people with no access, as GitHub does.

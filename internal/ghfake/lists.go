@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// each never returns nil, which JSON would spell as null.
-func each[T, U any](items []T, convert func(T) U) []U {
+// mapSlice never returns nil, which JSON would spell as null.
+func mapSlice[T, U any](items []T, convert func(T) U) []U {
 	out := make([]U, 0, len(items))
 	for _, item := range items {
 		out = append(out, convert(item))
@@ -31,14 +31,14 @@ func newestFirst[T any](items []T) []T {
 	return items
 }
 
-// named matches names as GitHub does, whatever their letter case.
-func named(name string) func(string) bool {
+// sameName matches names as GitHub does, whatever their letter case.
+func sameName(name string) func(string) bool {
 	return func(other string) bool { return strings.EqualFold(name, other) }
 }
 
 func addNames(list []string, names ...string) []string {
 	for _, name := range names {
-		if !slices.ContainsFunc(list, named(name)) {
+		if !slices.ContainsFunc(list, sameName(name)) {
 			list = append(list, name)
 		}
 	}

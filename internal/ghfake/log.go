@@ -94,7 +94,7 @@ func (c *call) describe(isAPI bool) Request {
 		if strings.HasSuffix(path, uploadPack) && bytes.Contains(c.payload, []byte("want ")) {
 			r.Kind = GitFetch
 		} else if updates := parsePush(c.payload).updates; strings.HasSuffix(path, receivePack) && len(updates) > 0 {
-			r.Kind, r.Body = GitPush, strings.Join(each(updates, func(u refUpdate) string { return u.ref }), " ")
+			r.Kind, r.Body = GitPush, strings.Join(mapSlice(updates, func(u refUpdate) string { return u.ref }), " ")
 		}
 	}
 	return r

@@ -36,12 +36,12 @@ type pull struct {
 	PullState
 	// baseSHA is the base when the head last moved, which is what GitHub shows; baseTip is its tip.
 	baseSHA, baseTip string
-	// trial is the merge of the current head and base, once it has been tried.
-	trial *trialMerge
+	// testMerge is the merge of the current head and base, once it has been tried.
+	testMerge *testMerge
 }
 
-// trialMerge has no tree when there are conflicts.
-type trialMerge struct {
+// testMerge has no tree when there are conflicts.
+type testMerge struct {
 	tree string
 }
 
@@ -58,7 +58,7 @@ type NewPullRequest struct {
 // PullRequests returns the pull requests, open or not. The oldest is first.
 func (r *Repo) PullRequests() []PullRequest {
 	defer r.lock()()
-	return each(r.pulls(), r.copyPull)
+	return mapSlice(r.pulls(), r.copyPull)
 }
 
 // PullRequest returns one pull request.
@@ -102,7 +102,7 @@ func (r *Repo) openPull(author string, in NewPullRequest) (*item, error) {
 		return nil, invalidField("PullRequest", "head", "invalid")
 	case r.tip(p.Base) == "":
 		return nil, invalidField("PullRequest", "base", "invalid")
-	case r.hasOpenTwin(p):
+	case r.hasOpenDuplicate(p):
 		return nil, invalid("PullRequest", "A pull request already exists for %s:%s.", p.HeadRepo.owner(), p.Head)
 	case r.isAncestor(p.HeadRepo.tip(p.Head), r.tip(p.Base)):
 		return nil, invalid("PullRequest", "No commits between %s and %s", p.Base, p.Head)
@@ -116,7 +116,7 @@ func (r *Repo) openPull(author string, in NewPullRequest) (*item, error) {
 	return it, r.followHead(it)
 }
 
-func (r *Repo) hasOpenTwin(p *pull) bool {
+func (r *Repo) hasOpenDuplicate(p *pull) bool {
 	return slices.ContainsFunc(r.pulls(), func(it *item) bool {
 		return it.Open && it.pull.HeadRepo == p.HeadRepo && it.pull.Head == p.Head && it.pull.Base == p.Base
 	})
@@ -125,7 +125,7 @@ func (r *Repo) hasOpenTwin(p *pull) bool {
 // followHead moves a pull request, and its ref, to the tip of its branch.
 func (r *Repo) followHead(it *item) (err error) {
 	p, name := it.pull, fmt.Sprintf("refs/pull/%d/head", it.Number)
-	p.HeadSHA, p.baseSHA, p.baseTip, p.trial = p.HeadRepo.tip(p.Head), r.tip(p.Base), r.tip(p.Base), nil
+	p.HeadSHA, p.baseSHA, p.baseTip, p.testMerge = p.HeadRepo.tip(p.Head), r.tip(p.Base), r.tip(p.Base), nil
 	if p.HeadRepo == r {
 		_, err = r.git("update-ref", name, p.HeadSHA)
 	} else {
@@ -152,8 +152,9 @@ func (r *Repo) syncPulls() error {
 				r.close(it)
 			}
 		case base != p.baseTip:
-			p.baseTip, p.trial = base, nil
-			if p.Merged = r.isAncestor(head, base); p.Merged {
+			p.baseTip, p.testMerge = base, nil
+			p.Merged = r.isAncestor(head, base)
+			if p.Merged {
 				r.close(it)
 			}
 		}
@@ -170,7 +171,7 @@ func (r *Repo) reopen(it *item) error {
 			return invalid("PullRequest", "state cannot be changed. The %s branch has been deleted.", p.Head)
 		case !p.HeadRepo.isAncestor(p.HeadSHA, head):
 			return invalid("PullRequest", "state cannot be changed. The %s branch was force-pushed or recreated.", p.Head)
-		case r.hasOpenTwin(p):
+		case r.hasOpenDuplicate(p):
 			return invalid("PullRequest", "state cannot be changed. There is already an open pull request from %s to %s.", p.Head, p.Base)
 		}
 		if err := r.followHead(it); err != nil {
@@ -183,14 +184,14 @@ func (r *Repo) reopen(it *item) error {
 
 // mergedTree returns the tree that merging gives, or "" for a conflict. It needs git 2.38.
 func (r *Repo) mergedTree(p *pull) (string, error) {
-	if p.trial == nil {
+	if p.testMerge == nil {
 		tree, err := r.git("merge-tree", "--write-tree", "--allow-unrelated-histories", p.baseTip, p.HeadSHA)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 			tree = ""
 		} else if err != nil {
 			return "", err
 		}
-		p.trial = &trialMerge{tree}
+		p.testMerge = &testMerge{tree}
 	}
-	return p.trial.tree, nil
+	return p.testMerge.tree, nil
 }

@@ -42,13 +42,13 @@ func getPull(c *call) error {
 	if err != nil {
 		return err
 	}
-	beforeTrial := c.repo.wirePull(it)
+	beforeTestMerge := c.repo.wirePull(it)
 	if !it.Open {
-		return c.json(http.StatusOK, beforeTrial)
+		return c.json(http.StatusOK, beforeTestMerge)
 	}
 	// Where git is too old to try the merge, mergeability stays unknown.
 	if _, err := c.repo.mergedTree(it.pull); err != nil || c.repo.settings.SlowMergeability {
-		return c.json(http.StatusOK, beforeTrial)
+		return c.json(http.StatusOK, beforeTestMerge)
 	}
 	return c.json(http.StatusOK, c.repo.wirePull(it))
 }
@@ -76,11 +76,11 @@ func requestReviewers(c *call) error {
 	if err := c.decode(&in); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(in.Reviewers, named(it.Author)) {
+	if slices.ContainsFunc(in.Reviewers, sameName(it.Author)) {
 		return refuse(http.StatusUnprocessableEntity, "Review cannot be requested from pull request author.")
 	}
 	if slices.ContainsFunc(in.Reviewers, func(login string) bool { return c.repo.role(login) == None }) ||
-		slices.ContainsFunc(in.Teams, func(slug string) bool { return !slices.ContainsFunc(c.repo.settings.Teams, named(slug)) }) {
+		slices.ContainsFunc(in.Teams, func(slug string) bool { return !slices.ContainsFunc(c.repo.settings.Teams, sameName(slug)) }) {
 		return refuse(http.StatusUnprocessableEntity, "Reviews may only be requested from collaborators. "+
 			"One or more of the users or teams you specified is not a collaborator of the %s repository.", c.repo.FullName())
 	}

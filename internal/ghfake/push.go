@@ -48,8 +48,8 @@ func parsePush(data []byte) push {
 	return push{}
 }
 
-// brokenRule returns why GitHub would reject the push, or "".
-func (c *call) brokenRule(p push) string {
+// violatedRule returns why GitHub would reject the push, or "".
+func (c *call) violatedRule(p push) string {
 	var added []string
 	for _, u := range p.updates {
 		if strings.Trim(u.to, "0") != "" {
@@ -66,7 +66,8 @@ func (c *call) brokenRule(p push) string {
 			return fmt.Sprintf("refusing to allow a Personal Access Token to create or update workflow `%s` without `workflow` scope", file)
 		}
 	}
-	if limit := c.repo.settings.maxFileSize(); len(p.pack) > limit/maxDeflateRatio {
+	limit := c.repo.settings.maxFileSize()
+	if len(p.pack) > limit/maxDeflateRatio {
 		oversized := []string{"rev-list", "--objects", "--quiet", "--filter-print-omitted", fmt.Sprintf("--filter=blob:limit=%d", limit+1)}
 		if out, _ := c.repo.git(append(oversized, added...)...); out != "" {
 			return "pre-receive hook declined: GH001: Large files detected"
@@ -81,7 +82,8 @@ func (p push) rejection(reason string) []byte {
 	for _, u := range p.updates {
 		report += packet(fmt.Sprintf("ng %s %s\n", u.ref, reason))
 	}
-	if report += flushPacket; p.sideBand {
+	report += flushPacket
+	if p.sideBand {
 		report = packet("\x01"+report) + flushPacket
 	}
 	return []byte(report)

@@ -57,17 +57,17 @@ func checkLength(resource, field, text string, limit int) error {
 func (c *call) refuse(err error) {
 	r, ok := errors.AsType[*refusal](err)
 	if !ok {
-		c.report(err)
+		c.server.report(err)
 		r = &refusal{status: http.StatusInternalServerError, message: err.Error()}
 	}
 	if isGitPath(c.req.URL.Path) {
 		c.status = r.status
-		c.report(c.bytes("text/plain", []byte(r.message+"\n")))
+		c.server.report(c.bytes("text/plain", []byte(r.message+"\n")))
 		return
 	}
 	body := object{"message": r.message, "documentation_url": docsURL, "status": strconv.Itoa(r.status)}
 	if r.detail != nil {
 		body["errors"] = []object{r.detail}
 	}
-	c.report(c.json(r.status, body))
+	c.server.report(c.json(r.status, body))
 }

@@ -60,7 +60,7 @@ func (r *Repo) Publish(rel Release) {
 func (r *Repo) Withdraw(tag string) {
 	defer r.lock()()
 	r.dropRelease(tag)
-	delete(r.foreignTags, tag)
+	delete(r.listedTags, tag)
 	r.server.report(r.updateRef("-d", tags+tag))
 }
 
@@ -78,11 +78,11 @@ func (r *Repo) Tag(name, at string) {
 // this one does not hold.
 func (r *Repo) ListTag(name, commit string) {
 	defer r.lock()()
-	r.foreignTags[name] = commit
+	r.listedTags[name] = commit
 }
 
 func listTags(c *call) error {
-	commits := maps.Clone(c.repo.foreignTags)
+	commits := maps.Clone(c.repo.listedTags)
 	for full, ref := range c.repo.refs {
 		if name, ok := strings.CutPrefix(full, tags); ok {
 			commits[name] = cmp.Or(commits[name], ref.commit)
@@ -119,7 +119,7 @@ func getAsset(c *call) error {
 
 // downloadAsset takes no token, so a private repository's assets need the API.
 func downloadAsset(c *call) error {
-	repo := c.Repo(c.req.PathValue("owner") + "/" + c.req.PathValue("repo"))
+	repo := c.server.Repo(c.req.PathValue("owner") + "/" + c.req.PathValue("repo"))
 	if repo == nil {
 		return errNotFound
 	}
@@ -136,7 +136,7 @@ func downloadAsset(c *call) error {
 
 func (c *call) redirectToAsset(a asset) error {
 	c.status = http.StatusFound
-	c.header.Set("Location", c.store(a.name, func() ([]byte, error) { return []byte(a.content), nil }))
+	c.header.Set("Location", c.server.store(a.name, func() ([]byte, error) { return []byte(a.content), nil }))
 	return nil
 }
 
@@ -147,7 +147,7 @@ func (r *Repo) wireRelease(rel *release) object {
 		"html_url": r.URL() + "/releases/tag/" + rel.Tag, "tag_name": rel.Tag, "name": rel.Tag, "body": orNull(rel.Notes),
 		"target_commitish": r.settings.defaultBranch(), "draft": rel.Draft, "prerelease": rel.Prerelease,
 		"created_at": rel.Published, "published_at": rel.Published, "author": r.server.wireUser(r.owner()),
-		"assets": each(rel.assets, func(a asset) object { return r.wireAsset(rel, a) }),
+		"assets": mapSlice(rel.assets, func(a asset) object { return r.wireAsset(rel, a) }),
 	}).fill(nil, "tarball_url zipball_url")
 	if rel.Draft {
 		wire["published_at"] = nil

@@ -47,14 +47,14 @@ type Repo struct {
 	parent *Repo
 
 	// mu guards what follows. A fork shares its parent's, because a push to it moves pull requests there.
-	mu          *sync.Mutex
-	settings    Settings
-	roles       map[string]Level
-	refs        map[string]ref
-	foreignTags map[string]string
-	lfs         map[string][]byte
-	signed      map[string]bool
-	releases    []*release
+	mu         *sync.Mutex
+	settings   Settings
+	roles      map[string]Level
+	refs       map[string]ref
+	listedTags map[string]string
+	lfs        map[string][]byte
+	signed     map[string]bool
+	releases   []*release
 	// items are the issues and the pull requests, which share their numbers.
 	items []*item
 }
@@ -66,7 +66,7 @@ func (s *Server) createRepo(fullName string, parent *Repo) *Repo {
 	id := s.newID()
 	r := &Repo{
 		server: s, id: id, dir: filepath.Join(s.dir, fmt.Sprintf("%d.git", id)), parent: parent, mu: &sync.Mutex{},
-		roles: map[string]Level{}, foreignTags: map[string]string{}, lfs: map[string][]byte{}, signed: map[string]bool{},
+		roles: map[string]Level{}, listedTags: map[string]string{}, lfs: map[string][]byte{}, signed: map[string]bool{},
 	}
 	if parent != nil {
 		r.mu = parent.mu
@@ -102,7 +102,8 @@ func (r *Repo) Fork(owner string) *Repo {
 
 // Rename renames or transfers the repository. The old name redirects.
 func (r *Repo) Rename(fullName string) {
-	if other := r.server.Repo(fullName); strings.Count(fullName, "/") != 1 || (other != nil && other.FullName() == fullName) {
+	other := r.server.Repo(fullName)
+	if strings.Count(fullName, "/") != 1 || (other != nil && other.FullName() == fullName) {
 		r.server.report(fmt.Errorf("%q is taken, or is not OWNER/NAME", fullName))
 	}
 	r.name.Store(&fullName)
@@ -158,7 +159,7 @@ func (r *Repo) role(login string) Level {
 func getRepo(c *call) error { return c.json(http.StatusOK, c.repo.wire()) }
 
 func listOrgRepos(c *call) error {
-	repos := filter(c.allRepos(), func(r *Repo) bool { return strings.EqualFold(r.owner(), c.req.PathValue("org")) })
+	repos := filter(c.server.allRepos(), func(r *Repo) bool { return strings.EqualFold(r.owner(), c.req.PathValue("org")) })
 	if len(repos) == 0 {
 		return errNotFound
 	}
@@ -182,6 +183,6 @@ func getPermission(c *call) error {
 	if !c.repo.settings.Private {
 		role = max(role, CanRead)
 	}
-	who := c.wireUser(login).set(object{"role_name": role.String()})
+	who := c.server.wireUser(login).set(object{"role_name": role.String()})
 	return c.json(http.StatusOK, object{"permission": role.String(), "role_name": role.String(), "user": who})
 }

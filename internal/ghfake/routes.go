@@ -80,7 +80,8 @@ func signedIn(handler func(*call) error) func(*call) error {
 func inRepo(handler func(*call) error, scopes []scope) func(*call) error {
 	return func(c *call) error {
 		name := c.req.PathValue("owner") + "/" + c.req.PathValue("repo")
-		if c.repo = c.Repo(name); c.repo == nil {
+		c.repo = c.server.Repo(name)
+		if c.repo == nil {
 			return errNotFound
 		}
 		defer c.repo.lock()()
@@ -93,7 +94,7 @@ func inRepo(handler func(*call) error, scopes []scope) func(*call) error {
 		}
 		if !strings.EqualFold(name, c.repo.FullName()) {
 			rest := strings.TrimPrefix(c.req.URL.RequestURI(), "/repos/"+name)
-			return c.redirect(moved, fmt.Sprintf("%s/repositories/%d%s", c.APIURL, c.repo.id, rest))
+			return c.redirect(moved, fmt.Sprintf("%s/repositories/%d%s", c.server.APIURL, c.repo.id, rest))
 		}
 		if err := c.require(level, scopes...); err != nil {
 			return err

@@ -39,7 +39,7 @@ type Exchange struct {
 // call is one request being answered. It holds the whole reply back, so that a fault can lose it
 // or cut it off.
 type call struct {
-	*Server
+	server  *Server
 	req     *http.Request
 	payload []byte
 	// grant is nil for an anonymous request.
@@ -64,7 +64,7 @@ func (s *Server) serve(routes routes, on host, w http.ResponseWriter, r *http.Re
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	c := &call{Server: s, req: r, payload: payload, status: http.StatusOK, header: http.Header{}}
+	c := &call{server: s, req: r, payload: payload, status: http.StatusOK, header: http.Header{}}
 
 	mux := routes.web
 	if on == storageHost {
@@ -79,7 +79,7 @@ func (s *Server) serve(routes routes, on host, w http.ResponseWriter, r *http.Re
 	entry := c.describe(isAPI)
 	fault := s.trigger(entry)
 	c.header.Set("Date", s.Now().Format(http.TimeFormat))
-	if fault == nil || fault.Effect.carriesOut() {
+	if fault == nil || fault.Effect.reachesServer() {
 		mux.ServeHTTP(c, c.req)
 		if isAPI && s.opts.Inspect != nil {
 			s.opts.Inspect(Exchange{c.req, payload, c.req.Pattern, c.status, c.header, c.reply.Bytes()})
@@ -87,7 +87,7 @@ func (s *Server) serve(routes routes, on host, w http.ResponseWriter, r *http.Re
 	}
 	if fault != nil {
 		entry.Fault = fault.Effect
-		if !c.suffer(fault) {
+		if !c.applyFault(fault) {
 			s.record(entry)
 			c.breakConnection(fault, w)
 			return
@@ -194,13 +194,14 @@ func page[T any](c *call, all []T, wire func(T) object) []object {
 	if n, _ := strconv.Atoi(c.query("page")); n > 0 {
 		number = min(n, len(all)+1)
 	}
-	if last := (len(all) + size - 1) / size; number < last {
+	last := (len(all) + size - 1) / size
+	if number < last {
 		link := func(n int, rel string) string {
 			query := c.req.URL.Query()
 			query.Set("page", strconv.Itoa(n))
-			return fmt.Sprintf(`<%s%s?%s>; rel="%s"`, c.APIURL, c.req.URL.EscapedPath(), query.Encode(), rel)
+			return fmt.Sprintf(`<%s%s?%s>; rel="%s"`, c.server.APIURL, c.req.URL.EscapedPath(), query.Encode(), rel)
 		}
 		c.header.Set("Link", link(number+1, "next")+", "+link(last, "last"))
 	}
-	return each(all[min((number-1)*size, len(all)):min(number*size, len(all))], wire)
+	return mapSlice(all[min((number-1)*size, len(all)):min(number*size, len(all))], wire)
 }

@@ -20,9 +20,9 @@ func serveStored(c *call) error {
 	if c.req.Header.Get("Authorization") != "" {
 		return refuse(http.StatusBadRequest, "Only one auth mechanism allowed")
 	}
-	c.mu.Lock()
-	read := c.stored[c.query("signature")]
-	c.mu.Unlock()
+	c.server.mu.Lock()
+	read := c.server.stored[c.query("signature")]
+	c.server.mu.Unlock()
 	if read == nil {
 		return errNotFound
 	}

@@ -101,7 +101,7 @@ func (r *Repo) issueAPIURL(it *item) string {
 func (r *Repo) wireItem(it *item) object {
 	return node("I", it.id).set(object{
 		"number": it.Number, "html_url": r.itemURL(it), "title": it.Title, "body": orNull(it.Body), "state": it.state(),
-		"user": r.server.wireUser(it.Author), "labels": each(it.Labels, r.wireLabel), "assignees": each(it.Assignees, r.server.wireUser),
+		"user": r.server.wireUser(it.Author), "labels": mapSlice(it.Labels, r.wireLabel), "assignees": mapSlice(it.Assignees, r.server.wireUser),
 		"created_at": it.created, "updated_at": it.created, "closed_at": timeIf(!it.Open, it.closed),
 		"locked": false, "author_association": "NONE",
 	}).fill(nil, "assignee milestone")
@@ -134,7 +134,7 @@ func (r *Repo) wirePullSummary(it *item) object {
 	wire := r.wireItem(it).set(object{
 		"node_id": fmt.Sprint(r.pullNodePrefix(), it.Number), "url": self, "issue_url": r.issueAPIURL(it),
 		"head": p.HeadRepo.wireBranch(p.Head, p.HeadSHA), "base": r.wireBranch(p.Base, p.baseSHA),
-		"draft": p.Draft, "merged_at": timeIf(p.Merged, it.closed), "requested_reviewers": each(p.Reviewers, r.server.wireUser),
+		"draft": p.Draft, "merged_at": timeIf(p.Merged, it.closed), "requested_reviewers": mapSlice(p.Reviewers, r.server.wireUser),
 		"_links": object{}.fill(object{"href": self}, "comments commits statuses html issue review_comments review_comment self"),
 	}).fill(nil, "merge_commit_sha auto_merge").links(self, "comments commits diff patch review_comment review_comments statuses")
 	if p.AutoMerge != "" {
@@ -147,7 +147,8 @@ func (r *Repo) wirePull(it *item) object {
 	wire := r.wirePullSummary(it).set(object{
 		"merged": it.pull.Merged, "mergeable_state": "unknown", "maintainer_can_modify": false, "comments": len(it.Comments),
 	}).fill(nil, "mergeable merged_by").fill(0, "additions changed_files commits deletions review_comments")
-	if trial := it.pull.trial; it.Open && trial != nil {
+	trial := it.pull.testMerge
+	if it.Open && trial != nil {
 		wire.set(object{"mergeable": true, "mergeable_state": "clean"})
 		if trial.tree == "" {
 			wire.set(object{"mergeable": false, "mergeable_state": "dirty"})

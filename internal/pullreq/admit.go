@@ -14,21 +14,21 @@ import (
 // those on a branch run when it is pushed.
 var errWorkflowsMoved = errors.New("the base has other workflows by now")
 
-// admit takes a proposal's commits into the clone and returns their stamps. It refuses commits
+// importCommits takes a proposal's commits into the clone and returns their stamps. It refuses commits
 // that do not start from the base branch, or that could change what workflows run.
-func (j *job) admit(ctx context.Context) ([]stamp, error) {
+func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
 	if err := j.fetchBase(ctx); err != nil {
 		return nil, err
 	}
-	if err := j.clone.Unpack(ctx, j.Propose.Pack); err != nil {
+	if err := j.clone.Unpack(ctx, j.step.Propose.Pack); err != nil {
 		return nil, fault.Input("the plan's files are damaged: %w", err).Hint("make the plan again")
 	}
-	before, err := j.clone.TreeID(ctx, j.Propose.BaseCommit)
+	before, err := j.clone.TreeID(ctx, j.step.Propose.BaseCommit)
 	if err != nil {
 		return nil, err
 	}
 	var stamps []stamp
-	for _, commit := range j.Propose.Commits {
+	for _, commit := range j.step.Propose.Commits {
 		paths, err := j.clone.ChangedPaths(ctx, before, commit.Tree)
 		if err != nil {
 			return nil, err
@@ -46,9 +46,9 @@ func (j *job) admit(ctx context.Context) ([]stamp, error) {
 }
 
 func (j *job) fetchBase(ctx context.Context) error {
-	planned, tip := j.Propose.BaseCommit, j.branches.Tips[j.Base]
+	planned, tip := j.step.Propose.BaseCommit, j.branches.Tips[j.step.Base]
 	if tip == "" {
-		return fault.Input("the base branch %q does not exist", j.Base).Hint("make the plan again")
+		return fault.Input("the base branch %q does not exist", j.step.Base).Hint("make the plan again")
 	}
 	if tip == planned {
 		return j.clone.Fetch(ctx, planned)
@@ -61,7 +61,7 @@ func (j *job) fetchBase(ctx context.Context) error {
 		return err
 	}
 	if common != planned {
-		return fault.Input("the plan starts from %s, which is not on %s", planned, j.Base).Hint("make the plan again")
+		return fault.Input("the plan starts from %s, which is not on %s", planned, j.step.Base).Hint("make the plan again")
 	}
 	if err := j.clone.Fetch(ctx, planned); err != nil {
 		return err

@@ -10,9 +10,9 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
-// branchWork is what the branch should become. Nothing is pushed when tip equals old.
-type branchWork struct {
-	old, tip string
+// builtBranch is what the branch should become. Nothing is pushed when tip equals oldTip.
+type builtBranch struct {
+	oldTip, tip string
 	// base is the commit that the branch starts from, and generated the last of our commits.
 	base, generated string
 	stamps          []stamp
@@ -20,64 +20,64 @@ type branchWork struct {
 	untouched bool
 	// replayed counts people's commits on top of ours.
 	replayed int
-	// kept is the ref that holds commits which were set aside, or "". whyKept is a comment on that.
-	kept, whyKept string
+	// keptRef is the ref that holds commits which were set aside, or "". whyKept explains it in a comment.
+	keptRef, whyKept string
 }
 
-// build makes our commits, and puts people's on top of them.
-func (j *job) build(ctx context.Context, stamps []stamp, seen past) (branchWork, error) {
-	work := branchWork{old: j.branches.Tips[j.branch], base: j.Propose.BaseCommit, stamps: stamps, untouched: true}
-	var found content
+// buildBranch makes our commits, and puts people's on top of them.
+func (j *job) buildBranch(ctx context.Context, stamps []stamp, pulls history) (builtBranch, error) {
+	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: j.step.Propose.BaseCommit, stamps: stamps, untouched: true}
+	var found branchCommits
 	var err error
-	if !j.Propose.Recreate || seen.open == nil {
-		if found, err = j.inspect(ctx, work.old, seen); err != nil {
+	if !j.step.Propose.Recreate || pulls.open == nil {
+		if found, err = j.inspectBranch(ctx, work.oldTip, pulls); err != nil {
 			return work, err
 		}
-		if same, err := j.sameChange(ctx, found, stamps, seen.open); same || err != nil {
-			return branchWork{
-				old: work.old, tip: work.old, base: found.start, generated: found.generated,
+		if same, err := j.sameChange(ctx, found, stamps, pulls.open); same || err != nil {
+			return builtBranch{
+				oldTip: work.oldTip, tip: work.oldTip, base: found.start, generated: found.generated,
 				stamps: found.stamps, untouched: len(found.edits) == 0,
 			}, err
 		}
 	}
-	if work.old != j.Tip {
+	if work.oldTip != j.step.Tip {
 		return work, git.ErrRefMoved
 	}
-	if work.generated, err = j.commit(ctx, stamps); err != nil {
+	if work.generated, err = j.writeCommits(ctx, stamps); err != nil {
 		return work, err
 	}
 	work.tip = work.generated
-	if j.Propose.Recreate && seen.open != nil {
-		if work.old != "" && !seen.open.marker.isOnlyOurs(work.old) {
-			work.kept, err = j.keep(ctx, work.old)
+	if j.step.Propose.Recreate && pulls.open != nil {
+		if work.oldTip != "" && !pulls.open.marker.isOnlyOurs(work.oldTip) {
+			work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
 		}
 		return work, err
 	}
-	err = j.carryOver(ctx, &work, found, seen.open != nil)
+	err = j.reapplyEdits(ctx, &work, found, pulls.open != nil)
 	return work, err
 }
 
 // sameChange reports whether the branch already makes the planned change, so that a push would
 // only restart CI.
-func (j *job) sameChange(ctx context.Context, found content, planned []stamp, open *pull) (bool, error) {
-	if slices.Equal(found.stamps, planned) && (!j.Propose.Rebase || found.start == j.Propose.BaseCommit) {
+func (j *job) sameChange(ctx context.Context, found branchCommits, planned []stamp, open *pull) (bool, error) {
+	if slices.Equal(found.stamps, planned) && (!j.step.Propose.Rebase || found.start == j.step.Propose.BaseCommit) {
 		return true, nil
 	}
-	have, want := joined(found.stamps), joined(planned)
-	if open == nil || j.Propose.Rebase || open.marker.Version != j.To || have == nil || len(found.stamps) != len(planned) {
+	have, want := joinStamps(found.stamps), joinStamps(planned)
+	if open == nil || j.step.Propose.Rebase || open.marker.Version != j.step.To || have == nil || len(found.stamps) != len(planned) {
 		return false, nil
 	}
 	carried, err := j.clone.Apply(ctx, have.Before, have.After, want.Before)
 	return err == nil && len(carried.Conflicts) == 0 && carried.Tree == want.After, err
 }
 
-// commit writes our commits and returns the last.
-func (j *job) commit(ctx context.Context, stamps []stamp) (string, error) {
-	me, parent := j.person(), j.Propose.BaseCommit
+// writeCommits writes our commits and returns the last.
+func (j *job) writeCommits(ctx context.Context, stamps []stamp) (string, error) {
+	me, parent := j.committer(), j.step.Propose.BaseCommit
 	var commits []git.Commit
-	for i, planned := range j.Propose.Commits {
-		message := withoutStamp(planned.Message) + "\n\n" + j.trailer(stamps[i]) + "\n"
-		if j.Propose.SignOff {
+	for i, planned := range j.step.Propose.Commits {
+		message := withoutStamp(planned.Message) + "\n\n" + j.step.trailer(stamps[i]) + "\n"
+		if j.step.Propose.SignOff {
 			message += fmt.Sprintf("Signed-off-by: %s <%s>\n", me.Name, me.Email)
 		}
 		commit := git.Commit{Tree: planned.Tree, Parents: []string{parent}, Author: me, Committer: me, Message: message}
@@ -87,16 +87,16 @@ func (j *job) commit(ctx context.Context, stamps []stamp) (string, error) {
 		}
 		commits = append(commits, commit)
 	}
-	if j.Propose.SignCommits {
-		return j.sign(ctx, commits, parent)
+	if j.step.Propose.SignCommits {
+		return j.signCommits(ctx, commits, parent)
 	}
 	return parent, nil
 }
 
-// sign has GitHub make the same commits, which it signs for a bot. Their files go up in one push
+// signCommits has GitHub make the same commits, which it signs for a bot. Their files go up in one push
 // to a side ref, so the API needs one request a commit.
-func (j *job) sign(ctx context.Context, commits []git.Commit, unsigned string) (string, error) {
-	side := "refs/sdkregen/staging/" + strings.TrimPrefix(j.branch, branchPrefix)
+func (j *job) signCommits(ctx context.Context, commits []git.Commit, unsigned string) (string, error) {
+	side := "refs/sdkregen/staging/" + strings.TrimPrefix(j.branchName, branchPrefix)
 	leftover, err := j.clone.RemoteTip(ctx, side)
 	if err != nil {
 		return "", err
@@ -104,9 +104,9 @@ func (j *job) sign(ctx context.Context, commits []git.Commit, unsigned string) (
 	if err := j.clone.Push(ctx, side, unsigned, leftover); err != nil {
 		return "", err
 	}
-	parent := j.Propose.BaseCommit
+	parent := j.step.Propose.BaseCommit
 	for _, commit := range commits {
-		signed, err := j.Client.CreateCommit(ctx, j.Repo, commit.Message, commit.Tree, parent)
+		signed, err := j.client.CreateCommit(ctx, j.repo, commit.Message, commit.Tree, parent)
 		if err != nil {
 			return "", errors.Join(err, j.clone.Push(ctx, side, "", unsigned))
 		}
@@ -115,9 +115,9 @@ func (j *job) sign(ctx context.Context, commits []git.Commit, unsigned string) (
 	return parent, errors.Join(j.clone.FetchHistory(ctx, parent), j.clone.Push(ctx, side, "", unsigned))
 }
 
-// keep puts a commit under a ref of its own, which is no branch and so starts no workflow.
-func (j *job) keep(ctx context.Context, commit string) (string, error) {
-	ref := fmt.Sprintf("refs/sdkregen/kept/%s-%.10s", strings.TrimPrefix(j.branch, branchPrefix), commit)
+// saveUnderRef keeps a commit reachable. The ref is not a branch, so it starts no workflow.
+func (j *job) saveUnderRef(ctx context.Context, commit string) (string, error) {
+	ref := fmt.Sprintf("refs/sdkregen/kept/%s-%.10s", strings.TrimPrefix(j.branchName, branchPrefix), commit)
 	return ref, j.clone.Push(ctx, ref, commit, "")
 }
 

@@ -8,53 +8,53 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
-// close closes our pull request with the reason, then deletes its branch.
-func (j *job) close(ctx context.Context) error {
+// closePull closes our pull request with the reason, then deletes its branch.
+func (j *job) closePull(ctx context.Context) error {
 	ours, err := j.ownPull(ctx)
 	if err != nil {
 		return err
 	}
-	tip := j.branches.Tips[j.branch]
-	if ours.Merged || (ours.State != ghclient.Open && ours.marker.Closed == "") {
-		j.say(None, "#%d was closed during this run.", j.Number)
+	tip := j.branches.Tips[j.branchName]
+	if ours.pr.Merged || (ours.pr.State != ghclient.Open && ours.marker.Closed == "") {
+		j.setResult(None, "#%d was closed during this run.", j.step.Number)
 		return nil
 	}
-	if tip != "" && (tip != j.Tip || tip != ours.Head.SHA) {
+	if tip != "" && (tip != j.step.Tip || tip != ours.pr.Head.SHA) {
 		return git.ErrRefMoved
 	}
 	kept := ""
 	if tip != "" && !ours.marker.isOnlyOurs(tip) {
-		if kept, err = j.keep(ctx, tip); err != nil {
+		if kept, err = j.saveUnderRef(ctx, tip); err != nil {
 			return err
 		}
 	}
-	if ours.State == ghclient.Open {
-		if err := j.comment(ctx, j.Number, "closed", j.Reason+keptSentence(kept)); err != nil {
+	if ours.pr.State == ghclient.Open {
+		if err := j.comment(ctx, j.step.Number, "closed", j.step.Reason+keptSentence(kept)); err != nil {
 			return err
 		}
-		_, err := j.edit(ctx, ours, ghclient.Edit{State: ghclient.Closed}, func(b *body) { b.marker.Closed = j.Close })
+		_, err := j.editPull(ctx, ours, ghclient.Edit{State: ghclient.Closed}, func(b *body) { b.marker.Closed = j.step.Close })
 		if err != nil {
 			return err
 		}
 	}
-	j.say(Closed, "Closed #%d. %s", j.Number, j.Reason)
+	j.setResult(Closed, "Closed #%d. %s", j.step.Number, j.step.Reason)
 	if tip == "" {
 		return nil
 	}
-	return j.clone.Push(ctx, "refs/heads/"+j.branch, "", tip)
+	return j.clone.Push(ctx, "refs/heads/"+j.branchName, "", tip)
 }
 
 // ownPull returns the step's pull request, and refuses one that is not ours.
 func (j *job) ownPull(ctx context.Context) (*pull, error) {
-	seen, err := j.past(ctx, j.Subject, j.branches.Default)
+	pulls, err := j.readHistory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for _, ours := range append(seen.ended, seen.open) {
-		if ours != nil && ours.Number == j.Number {
+	for _, ours := range append(pulls.ended, pulls.open) {
+		if ours != nil && ours.pr.Number == j.step.Number {
 			return ours, nil
 		}
 	}
-	return nil, fault.Input("the plan names #%d, which is not sdkregen's pull request for %s", j.Number, j.branch).
+	return nil, fault.Input("the plan names #%d, which is not sdkregen's pull request for %s", j.step.Number, j.branchName).
 		Hint("make the plan again")
 }

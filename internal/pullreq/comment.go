@@ -12,12 +12,12 @@ import (
 // comment makes sure that the pull request has one comment under key, with this text. A locked
 // conversation does not hold up the rest.
 func (j *job) comment(ctx context.Context, number int, key, text string) error {
-	comment := sticky.Comment{Client: j.Client, Repo: j.Repo, Number: number, Tag: markerPrefix + "comment " + key + " -->", IsOurs: j.isOurs}
+	comment := sticky.Comment{Client: j.client, Repo: j.repo, Number: number, Tag: markerPrefix + "comment " + key + " -->", IsOurs: j.isOurs}
 	found, err := comment.Find(ctx)
 	if err == nil {
 		_, err = comment.Write(ctx, found, text)
 	}
-	return j.tolerate(err, fmt.Sprintf("comment on #%d", number))
+	return j.warnIfRefused(err, fmt.Sprintf("comment on #%d", number))
 }
 
 // reply reacts to a command and answers it.
@@ -25,14 +25,14 @@ func (j *job) reply(ctx context.Context) error {
 	if _, err := j.ownPull(ctx); err != nil {
 		return err
 	}
-	if err := j.tolerate(j.Client.React(ctx, j.Repo, j.Reply.CommentID, j.Reply.Reaction), "react to the command"); err != nil {
+	if err := j.warnIfRefused(j.client.React(ctx, j.repo, j.step.Reply.CommentID, j.step.Reply.Reaction), "react to the command"); err != nil {
 		return err
 	}
-	return j.comment(ctx, j.Number, fmt.Sprintf("reply-%d", j.Reply.CommentID), j.Reply.Text)
+	return j.comment(ctx, j.step.Number, fmt.Sprintf("reply-%d", j.step.Reply.CommentID), j.step.Reply.Text)
 }
 
-// after completes a reply that has no text with what the steps before it came to.
-func (r Reply) after(results []Result, failures []error) *Reply {
+// withOutcome fills a reply that has no text with the outcome of the steps before it.
+func (r Reply) withOutcome(results []Result, failures []error) *Reply {
 	if r.Text != "" {
 		return &r
 	}

@@ -11,97 +11,100 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
-// lane is one subject with its branch and its pull requests.
-type lane struct {
-	PackageState
-	past
-	tip    string
+// branchState is what is known about one of a package's branches. Deciding from it needs no request.
+type branchState struct {
+	pkg   PackageState
+	pulls history
+	// tip is "" when the branch does not exist.
+	tip string
+	// chosen is the release that a person picked for the open pull request, or nil.
 	chosen *upstream.Release
 }
 
 // decide holds the rules of a pull request's life. drifted can cost requests, so it is asked last.
-func (l lane) decide(drifted func() (bool, error)) ([]Decision, error) {
-	if l.foreign != 0 {
-		return l.leave("Pull request #%d on its branch is not sdkregen's, so the branch is left alone.", l.foreign), nil
+func (b branchState) decide(drifted func() (bool, error)) ([]Decision, error) {
+	if b.pulls.foreign != 0 {
+		return b.leave("Pull request #%d on its branch is not sdkregen's, so the branch is left alone.", b.pulls.foreign), nil
 	}
-	if l.CommentCommand != nil && l.CommentCommand.Close != "" && l.open != nil {
-		return []Decision{l.ignore()}, nil
+	if b.pkg.CommentCommand != nil && b.pkg.CommentCommand.Close != "" && b.pulls.open != nil {
+		return []Decision{b.closeAsIgnored()}, nil
 	}
-	target, heldUntil := l.target()
-	if l.open == nil {
-		return l.withoutPull(target, heldUntil), nil
+	target, heldUntil := b.target()
+	if b.pulls.open == nil {
+		return b.withoutPull(target, heldUntil), nil
 	}
-	if target == nil && l.Forced != nil && !l.offers(l.Forced.Version) {
-		// Closing it would last only until the next run.
-		return l.leave("%s already has %s, so #%d stays as it is. Close it to skip %s.",
-			prbody.Code(l.Subject.Base), l.Pinned, l.open.Number, l.open.marker.version()), nil
+	if target == nil && b.pkg.Forced != nil && !b.offers(b.pkg.Forced.Version) {
+		// The next run would only open the pull request again, so closing it helps nobody.
+		return b.leave("%s already has %s, so #%d stays as it is. Close it to skip %s.",
+			prbody.Code(b.pkg.Subject.Base), b.pkg.Pinned, b.pulls.open.pr.Number, b.pulls.open.marker.version()), nil
 	}
 	if target == nil {
-		return []Decision{l.close(ClosedObsolete, l.whyObsolete())}, nil
+		return []Decision{b.close(ClosedObsolete, b.whyObsolete())}, nil
 	}
-	if l.Forced == nil && target.Version.LessThan(l.open.marker.version()) {
-		closing := l.close(ClosedObsolete, l.whyObsolete())
-		l.open, l.ended, l.tip = nil, append([]*pull{l.open}, l.ended...), ""
-		return []Decision{closing, l.propose(target, heldUntil)}, nil
+	if b.pkg.Forced == nil && target.Version.LessThan(b.pulls.open.marker.version()) {
+		closing := b.close(ClosedObsolete, b.whyObsolete())
+		b.pulls.open, b.pulls.ended, b.tip = nil, append([]*pull{b.pulls.open}, b.pulls.ended...), ""
+		return []Decision{closing, b.propose(target, heldUntil)}, nil
 	}
-	return l.refresh(l.propose(target, heldUntil), drifted)
+	return b.updateIfStale(b.propose(target, heldUntil), drifted)
 }
 
 // target returns the release that the branch should bring, or nil for none.
-func (l lane) target() (release *upstream.Release, heldUntil string) {
-	newest := l.newest()
-	if l.Forced != nil {
-		if l.isPinned(l.Forced.Version) {
+func (b branchState) target() (release *upstream.Release, heldUntil string) {
+	newest := b.newest()
+	if b.pkg.Forced != nil {
+		if b.isPinned(b.pkg.Forced.Version) {
 			return nil, ""
 		}
-		if newest != nil && newest.Version.GreaterThan(l.Forced.Version) {
-			return l.Forced, newest.Version.String()
+		if newest != nil && newest.Version.GreaterThan(b.pkg.Forced.Version) {
+			return b.pkg.Forced, newest.Version.String()
 		}
-		return l.Forced, l.Forced.Version.String()
+		return b.pkg.Forced, b.pkg.Forced.Version.String()
 	}
-	if held := l.held(newest); held != nil {
-		return held, l.open.marker.HeldUntil
+	if held := b.heldRelease(newest); held != nil {
+		return held, b.pulls.open.marker.HeldUntil
 	}
-	if newest != nil && (l.turnedDown(newest.Version) == nil || l.offers(newest.Version)) {
+	if newest != nil && (b.turnedDownBy(newest.Version) == nil || b.offers(newest.Version)) {
 		return newest, ""
 	}
-	if l.open != nil && l.laneOf(l.open.marker.version()) == l.Subject.Major {
-		return find(l.Eligible, l.open.marker.version()), ""
+	if b.pulls.open != nil && b.pkg.branchMajor(b.pulls.open.marker.version()) == b.pkg.Subject.Major {
+		return findRelease(b.pkg.Eligible, b.pulls.open.marker.version()), ""
 	}
 	return nil, ""
 }
 
-func (l lane) newest() *upstream.Release {
-	for _, release := range l.Eligible {
-		if l.laneOf(release.Version) == l.Subject.Major {
+func (b branchState) newest() *upstream.Release {
+	for _, release := range b.pkg.Eligible {
+		if b.pkg.branchMajor(release.Version) == b.pkg.Subject.Major {
 			return &release
 		}
 	}
 	return nil
 }
 
-// held returns the release that a person chose for the open pull request, while that choice stands.
-func (l lane) held(newest *upstream.Release) *upstream.Release {
-	if l.chosen == nil {
+// heldRelease returns the release that a person chose for the open pull request. The choice ends
+// when a newer release arrives, or the base moves past it.
+func (b branchState) heldRelease(newest *upstream.Release) *upstream.Release {
+	if b.chosen == nil {
 		return nil
 	}
-	chosen := l.chosen.Version
-	until, err := semver.NewVersion(l.open.marker.HeldUntil)
-	overtaken := l.Pinned != nil && l.Pinned.String() != l.open.marker.From && !chosen.GreaterThan(l.Pinned)
-	if err != nil || overtaken || l.laneOf(chosen) != l.Subject.Major || (newest != nil && newest.Version.GreaterThan(until)) {
+	chosen := b.chosen.Version
+	until, err := semver.NewVersion(b.pulls.open.marker.HeldUntil)
+	overtaken := b.pkg.Pinned != nil && b.pkg.Pinned.String() != b.pulls.open.marker.From && !chosen.GreaterThan(b.pkg.Pinned)
+	if err != nil || overtaken || b.pkg.branchMajor(chosen) != b.pkg.Subject.Major || (newest != nil && newest.Version.GreaterThan(until)) {
 		return nil
 	}
-	return l.chosen
+	return b.chosen
 }
 
-// turnedDown returns the ended pull request that rules a version out, or nil. A merged one counts:
+// turnedDownBy returns the ended pull request that rules a version out, or nil. A merged one counts:
 // if the base lacks its version, someone reverted it.
-func (l lane) turnedDown(version *semver.Version) *pull {
-	for _, ended := range l.ended {
+func (b branchState) turnedDownBy(version *semver.Version) *pull {
+	for _, ended := range b.pulls.ended {
 		offered, why := ended.marker.version(), ended.marker.Closed
-		wholeMajor := why == ClosedIgnoredMajor || (why == "" && l.Subject.Major > 0 && !ended.Merged)
-		// Opening a pull request for the major again, by hand, lifts the silence.
-		if wholeMajor && l.open == nil && offered.Major() == version.Major() {
+		wholeMajor := why == ClosedIgnoredMajor || (why == "" && b.pkg.Subject.Major > 0 && !ended.pr.Merged)
+		// A pull request that a person opened again for this major ends the ban on it.
+		if wholeMajor && b.pulls.open == nil && offered.Major() == version.Major() {
 			return ended
 		}
 		if why != ClosedObsolete && offered.Equal(version) {
@@ -111,34 +114,36 @@ func (l lane) turnedDown(version *semver.Version) *pull {
 	return nil
 }
 
-func (l lane) withoutPull(target *upstream.Release, heldUntil string) []Decision {
+func (b branchState) withoutPull(target *upstream.Release, heldUntil string) []Decision {
 	if target != nil {
-		return []Decision{l.propose(target, heldUntil)}
+		return []Decision{b.propose(target, heldUntil)}
 	}
-	if last := l.latest(); last != nil && last.marker.Closed != "" && !last.Merged && last.Head.SHA == l.tip {
+	last := b.pulls.latest()
+	if last != nil && last.marker.Closed != "" && !last.pr.Merged && last.pr.Head.SHA == b.tip {
 		// An earlier run closed it, and did not get to delete the branch.
-		unfinished := l.close(last.marker.Closed, "It was closed before.")
-		unfinished.Step.Number = last.Number
+		unfinished := b.close(last.marker.Closed, "It was closed before.")
+		unfinished.Step.Number = last.pr.Number
 		return []Decision{unfinished}
 	}
-	if newest := l.newest(); newest != nil && l.Forced == nil {
-		return l.leave("%s was turned down in #%d.", newest.Version, l.turnedDown(newest.Version).Number)
+	newest := b.newest()
+	if newest != nil && b.pkg.Forced == nil {
+		return b.leave("%s was turned down in #%d.", newest.Version, b.turnedDownBy(newest.Version).pr.Number)
 	}
 	return nil
 }
 
-// refresh returns the update when the open pull request needs it.
-func (l lane) refresh(update Decision, drifted func() (bool, error)) ([]Decision, error) {
-	was := l.open.marker
-	if l.CommentCommand != nil {
-		update.Rebase, update.Recreate = true, l.CommentCommand.Recreate
+// updateIfStale returns the update when the open pull request needs it.
+func (b branchState) updateIfStale(update Decision, drifted func() (bool, error)) ([]Decision, error) {
+	was := b.pulls.open.marker
+	if b.pkg.CommentCommand != nil {
+		update.Rebase, update.Recreate = true, b.pkg.CommentCommand.Recreate
 		return []Decision{update}, nil
 	}
-	if was.Blocked == blockKey(update.Step.To, l.Inputs, l.tip) {
-		return l.leave("#%d cannot move to %s until the commits on its branch apply; see the comment there.", l.open.Number, update.Step.To), nil
+	if was.Blocked == blockKey(update.Step.To, b.pkg.Inputs, b.tip) {
+		return b.leave("#%d cannot move to %s until the commits on its branch apply; see the comment there.", b.pulls.open.pr.Number, update.Step.To), nil
 	}
 	stale := was.Version != update.Step.To || was.From != update.Step.From || was.HeldUntil != update.HeldUntil ||
-		was.Inputs != l.Inputs || was.Pending != "" || was.Closed != ""
+		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != ""
 	if !stale {
 		var err error
 		if stale, err = drifted(); err != nil {
@@ -147,85 +152,85 @@ func (l lane) refresh(update Decision, drifted func() (bool, error)) ([]Decision
 		update.Rebase = true
 	}
 	if !stale {
-		return l.leave("#%d is up to date at %s.", l.open.Number, was.Version), nil
+		return b.leave("#%d is up to date at %s.", b.pulls.open.pr.Number, was.Version), nil
 	}
 	return []Decision{update}, nil
 }
 
-func (l lane) whyObsolete() string {
-	offered, base := l.open.marker.version(), prbody.Code(l.Subject.Base)
+func (b branchState) whyObsolete() string {
+	offered, base := b.pulls.open.marker.version(), prbody.Code(b.pkg.Subject.Base)
 	switch {
-	case l.Pinned != nil && (!offered.GreaterThan(l.Pinned) || l.laneOf(offered) != l.Subject.Major):
-		return fmt.Sprintf("%s already has %s.", base, l.Pinned)
-	case find(l.Published, offered) == nil:
+	case b.pkg.Pinned != nil && (!offered.GreaterThan(b.pkg.Pinned) || b.pkg.branchMajor(offered) != b.pkg.Subject.Major):
+		return fmt.Sprintf("%s already has %s.", base, b.pkg.Pinned)
+	case findRelease(b.pkg.Published, offered) == nil:
 		return fmt.Sprintf("The upstream has withdrawn %s.", offered)
 	}
 	return fmt.Sprintf("The config on %s no longer accepts %s.", base, offered)
 }
 
-func (l lane) ignore() Decision {
-	offered := l.open.marker.version()
-	if l.CommentCommand.Close == ClosedIgnoredMajor {
-		return l.close(ClosedIgnoredMajor, fmt.Sprintf("No %d.x release will be offered.", offered.Major()))
+func (b branchState) closeAsIgnored() Decision {
+	offered := b.pulls.open.marker.version()
+	if b.pkg.CommentCommand.Close == ClosedIgnoredMajor {
+		return b.close(ClosedIgnoredMajor, fmt.Sprintf("No %d.x release will be offered.", offered.Major()))
 	}
-	return l.close(ClosedIgnoredVersion, fmt.Sprintf("%s will not be offered again. The next version gets a new pull request.", offered))
+	return b.close(ClosedIgnoredVersion, fmt.Sprintf("%s will not be offered again. The next version gets a new pull request.", offered))
 }
 
-func (l lane) step() Step {
-	step := Step{Subject: l.Subject, Tip: l.tip}
-	if last := l.latest(); last != nil {
-		step.Last = last.Number
+func (b branchState) step() Step {
+	step := Step{Subject: b.pkg.Subject, Tip: b.tip}
+	if last := b.pulls.latest(); last != nil {
+		step.Last = last.pr.Number
 	}
-	if l.Pinned != nil {
-		step.From = l.Pinned.String()
+	if b.pkg.Pinned != nil {
+		step.From = b.pkg.Pinned.String()
 	}
-	if l.open != nil {
-		step.Number, step.URL, step.To = l.open.Number, l.open.URL, l.open.marker.Version
+	if b.pulls.open != nil {
+		step.Number, step.URL, step.To = b.pulls.open.pr.Number, b.pulls.open.pr.URL, b.pulls.open.marker.Version
 	}
 	return step
 }
 
-func (l lane) propose(target *upstream.Release, heldUntil string) Decision {
-	decision := Decision{Step: l.step(), Target: target, HeldUntil: heldUntil}
+func (b branchState) propose(target *upstream.Release, heldUntil string) Decision {
+	decision := Decision{Step: b.step(), Target: target, HeldUntil: heldUntil}
 	decision.Step.To = target.Version.String()
-	if l.open != nil {
-		decision.Previous = &Previous{Version: l.open.marker.Version, Commit: l.open.marker.Generated}
-		decision.theirText = l.open.before + l.open.after
+	if b.pulls.open != nil {
+		decision.Previous = &Previous{Version: b.pulls.open.marker.Version, Commit: b.pulls.open.marker.Generated}
+		decision.otherText = b.pulls.open.otherText
 	}
 	return decision
 }
 
-func (l lane) close(why Closing, reason string) Decision {
-	step := l.step()
+func (b branchState) close(why Closing, reason string) Decision {
+	step := b.step()
 	step.Close, step.Reason = why, reason
 	return Decision{Step: step}
 }
 
-func (l lane) leave(format string, args ...any) []Decision {
-	step := l.step()
+func (b branchState) leave(format string, args ...any) []Decision {
+	step := b.step()
 	step.Reason = fmt.Sprintf(format, args...)
-	if l.open != nil {
-		step.Breaking, step.Bump = l.open.marker.Breaking, l.open.marker.Bump
+	if b.pulls.open != nil {
+		step.Breaking, step.Bump = b.pulls.open.marker.Breaking, b.pulls.open.marker.Bump
 	}
 	return []Decision{{Step: step}}
 }
 
-func (l lane) isPinned(version *semver.Version) bool {
-	return l.Pinned != nil && l.Pinned.Equal(version)
+func (b branchState) isPinned(version *semver.Version) bool {
+	return b.pkg.Pinned != nil && b.pkg.Pinned.Equal(version)
 }
 
-func (l lane) offers(version *semver.Version) bool {
-	return l.open != nil && l.open.marker.version().Equal(version)
+func (b branchState) offers(version *semver.Version) bool {
+	return b.pulls.open != nil && b.pulls.open.marker.version().Equal(version)
 }
 
-func find(releases []upstream.Release, version *semver.Version) *upstream.Release {
+func findRelease(releases []upstream.Release, version *semver.Version) *upstream.Release {
 	if i := slices.IndexFunc(releases, func(r upstream.Release) bool { return r.Version.Equal(version) }); i >= 0 {
 		return &releases[i]
 	}
 	return nil
 }
 
-// blockKey changes whenever another try at a blocked update could come out differently.
+// blockKey identifies a blocked update. It changes whenever another attempt could succeed.
 func blockKey(version, inputs, tip string) string {
 	sum := sha256.Sum256([]byte(version + "\n" + inputs + "\n" + tip))
 	return fmt.Sprintf("%x", sum[:8])

@@ -5,46 +5,47 @@ import (
 	"time"
 )
 
-// drifted reports whether a pull request whose marker is current must be made afresh all the same:
+// hasDrifted reports whether a pull request must be regenerated although its marker is current:
 // it conflicts with its base, or a stale clone was force-pushed over our last update.
-func (f Forge) drifted(ctx context.Context, l lane) (bool, error) {
-	baseMoved := l.open.marker.BaseCommit != l.Branches.Tips[l.Subject.Base]
-	if l.Clone != nil && l.tip != "" && (baseMoved || l.tip != l.open.marker.Generated) {
-		// Where git cannot tell, as an old one cannot, GitHub still can.
-		if drifted, err := l.driftedByGit(ctx); err == nil {
+func (f Forge) hasDrifted(ctx context.Context, b branchState) (bool, error) {
+	baseMoved := b.pulls.open.marker.BaseCommit != b.pkg.Branches.Tips[b.pkg.Subject.Base]
+	if b.pkg.Clone != nil && b.tip != "" && (baseMoved || b.tip != b.pulls.open.marker.Generated) {
+		// Git before 2.38 cannot test a merge, and then GitHub is asked.
+		if drifted, err := b.hasDriftedInClone(ctx); err == nil {
 			return drifted, nil
 		}
 	}
 	if !baseMoved {
 		return false, nil
 	}
-	return f.conflicts(ctx, l.open.Number)
+	return f.conflicts(ctx, b.pulls.open.pr.Number)
 }
 
-// driftedByGit costs no API request, and need not wait for GitHub to work anything out.
-func (l lane) driftedByGit(ctx context.Context) (bool, error) {
-	was, base := l.open.marker, l.Branches.Tips[l.Subject.Base]
-	if ours := joined(was.Stamps); ours != nil && was.isOnlyOurs(l.tip) {
+// hasDriftedInClone asks git, which costs no API request and no wait for GitHub's test merge.
+func (b branchState) hasDriftedInClone(ctx context.Context) (bool, error) {
+	was, base := b.pulls.open.marker, b.pkg.Branches.Tips[b.pkg.Subject.Base]
+	ours := joinStamps(was.Stamps)
+	if ours != nil && was.isOnlyOurs(b.tip) {
 		// The marker says what the branch changes, so no history is needed.
-		onto, err := l.Clone.TreeID(ctx, base)
+		onto, err := b.pkg.Clone.TreeID(ctx, base)
 		if err != nil {
 			return false, err
 		}
-		merged, err := l.Clone.Apply(ctx, ours.Before, ours.After, onto)
+		merged, err := b.pkg.Clone.Apply(ctx, ours.Before, ours.After, onto)
 		return len(merged.Conflicts) > 0, err
 	}
-	if err := l.Clone.FetchHistory(ctx, base, l.tip); err != nil {
+	if err := b.pkg.Clone.FetchHistory(ctx, base, b.tip); err != nil {
 		return false, err
 	}
-	commits, err := l.Clone.Log(ctx, l.tip, base)
+	commits, err := b.pkg.Clone.Log(ctx, b.tip, base)
 	if err != nil {
 		return false, err
 	}
-	carried := l.Subject.stampsOn(commits)
+	carried := b.pkg.Subject.stampsOn(commits)
 	if len(carried) > 0 && !isLastUpdate(carried, was.Stamps) {
 		return true, nil
 	}
-	merged, err := l.Clone.Merge(ctx, base, l.tip)
+	merged, err := b.pkg.Clone.Merge(ctx, base, b.tip)
 	return len(merged.Conflicts) > 0, err
 }
 

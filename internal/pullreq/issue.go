@@ -22,7 +22,7 @@ func issueTag(subject Subject) string {
 // OpenIssues returns the repository's open issues, or none where the token cannot see them.
 func (f Forge) OpenIssues(ctx context.Context) ([]ghclient.Issue, error) {
 	issues, err := f.Client.OpenIssues(ctx, f.Repo, "")
-	if refused(err) || errors.Is(err, ghclient.ErrTooLarge) {
+	if isRefusal(err) || errors.Is(err, ghclient.ErrTooLarge) {
 		return nil, nil
 	}
 	return issues, err
@@ -33,21 +33,21 @@ func (s Subject) IsFailureIssue(issue ghclient.Issue) bool {
 	return strings.HasPrefix(issue.Body, issueTag(s))
 }
 
-// report opens, updates or closes the package's issue.
-func (j *job) report(ctx context.Context) error {
-	text := issueTag(j.Subject) + "\n" + strings.TrimSpace(j.Issue.Body)
+// syncIssue opens, updates or closes the package's issue.
+func (j *job) syncIssue(ctx context.Context) error {
+	text := issueTag(j.step.Subject) + "\n" + strings.TrimSpace(j.step.Issue.Body)
 	issue, err := j.ownIssue(ctx)
 	if err != nil {
 		return err
 	}
-	if j.Issue.Title == "" {
+	if j.step.Issue.Title == "" {
 		if issue == nil {
 			return nil
 		}
-		return j.resolve(ctx, issue.Number)
+		return j.closeIssue(ctx, issue.Number)
 	}
 	if issue == nil {
-		made, err := j.Client.CreateIssue(ctx, j.Repo, j.Issue.Title, text)
+		made, err := j.client.CreateIssue(ctx, j.repo, j.step.Issue.Title, text)
 		if err != nil {
 			return err
 		}
@@ -57,35 +57,35 @@ func (j *job) report(ctx context.Context) error {
 		}
 		issue = cmp.Or(issue, &made)
 	}
-	j.say(None, "The failure is described in %s", issue.URL)
-	if issue.Title != j.Issue.Title || issue.Body != text {
-		_, err = j.Client.EditIssue(ctx, j.Repo, issue.Number, ghclient.Edit{Title: j.Issue.Title, Body: text})
+	j.setResult(None, "The failure is described in %s", issue.URL)
+	if issue.Title != j.step.Issue.Title || issue.Body != text {
+		_, err = j.client.EditIssue(ctx, j.repo, issue.Number, ghclient.Edit{Title: j.step.Issue.Title, Body: text})
 	}
 	return err
 }
 
 // ownIssue returns the package's open issue, or nil. Of several it keeps the oldest and closes the rest.
 func (j *job) ownIssue(ctx context.Context) (*ghclient.Issue, error) {
-	issues, err := j.Client.OpenIssues(ctx, j.Repo, "")
-	issues = slices.DeleteFunc(issues, func(issue ghclient.Issue) bool { return !j.isOurs(issue.Author) || !j.IsFailureIssue(issue) })
+	issues, err := j.client.OpenIssues(ctx, j.repo, "")
+	issues = slices.DeleteFunc(issues, func(issue ghclient.Issue) bool { return !j.isOurs(issue.Author) || !j.step.IsFailureIssue(issue) })
 	if err != nil || len(issues) == 0 {
 		return nil, err
 	}
 	oldest := issues[len(issues)-1]
 	for _, double := range issues[:len(issues)-1] {
 		closing := ghclient.Edit{State: ghclient.Closed, Body: fmt.Sprintf("Duplicate of #%d.", oldest.Number)}
-		if _, err := j.Client.EditIssue(ctx, j.Repo, double.Number, closing); err != nil {
+		if _, err := j.client.EditIssue(ctx, j.repo, double.Number, closing); err != nil {
 			return nil, err
 		}
 	}
 	return &oldest, nil
 }
 
-func (j *job) resolve(ctx context.Context, number int) error {
+func (j *job) closeIssue(ctx context.Context, number int) error {
 	if err := j.comment(ctx, number, "resolved", "The upgrade no longer fails."); err != nil {
 		return err
 	}
-	j.say(None, "Closed issue #%d, as the upgrade no longer fails.", number)
-	_, err := j.Client.EditIssue(ctx, j.Repo, number, ghclient.Edit{State: ghclient.Closed})
+	j.setResult(None, "Closed issue #%d, as the upgrade no longer fails.", number)
+	_, err := j.client.EditIssue(ctx, j.repo, number, ghclient.Edit{State: ghclient.Closed})
 	return err
 }

@@ -19,10 +19,10 @@ const (
 
 	// bodyLimit is GitHub's, for the body of a pull request, an issue or a comment.
 	bodyLimit = 65536
-	// markerRoom is kept free in the body for the marker, beyond its names and labels.
-	markerRoom = 2000
+	// markerReserve is kept free in the body for the marker, beyond its names and labels.
+	markerReserve = 2000
 
-	noRoom = "The report does not fit beside the rest of this description. Shorten that, and comment `/sdkregen rebase`."
+	noRoomNotice = "The report does not fit beside the rest of this description. Shorten that, and comment `/sdkregen rebase`."
 )
 
 var beginMarker = regexp.MustCompile(`<!-- sdkregen:begin (\{[^\n>]*\}) -->`)
@@ -31,6 +31,7 @@ var beginMarker = regexp.MustCompile(`<!-- sdkregen:begin (\{[^\n>]*\}) -->`)
 // release must read it.
 type marker struct {
 	Format int `json:"format"`
+	// Subject is embedded because its fields lie at the top of the stored JSON.
 	Subject
 	// Author is who opened the pull request. A copy in someone else's does not match.
 	Author  string `json:"author"`
@@ -95,7 +96,7 @@ func parseBody(text string) (*body, error) {
 		return nil, nil
 	}
 	parsed := &body{before: text[:match[0]], after: text[match[1]:]}
-	// Without the end marker there is no telling whose the rest is, so it is kept.
+	// Without the end marker the rest may be people's text, so it is kept.
 	if section, after, found := strings.Cut(parsed.after, endMarker); found {
 		parsed.section, parsed.after = strings.TrimSpace(section), after
 	}
@@ -118,7 +119,7 @@ func (m marker) valid() bool {
 		}
 	}
 	_, err := semver.NewVersion(m.Version)
-	return err == nil && m.Format == markerFormat && git.IsID(m.Generated) && len(m.Stamps) > 0
+	return err == nil && m.Format > 0 && git.IsID(m.Generated) && len(m.Stamps) > 0
 }
 
 // isOnlyOurs reports whether a branch at tip is known to hold nothing by people.
@@ -126,12 +127,13 @@ func (m marker) isOnlyOurs(tip string) bool { return m.Untouched && m.Generated 
 
 func (m marker) version() *semver.Version { return semver.MustParse(m.Version) }
 
-// fitted returns the body within GitHub's limit. People's text can grow after our section was cut
-// to size, and then the section gives way: a marker that cannot be written would stop every run.
-func (b *body) fitted() string {
+// withinLimit returns the body within GitHub's limit. People's text can grow after our section was cut
+// to size, and then the section is dropped: a marker that cannot be written would stop every run.
+func (b *body) withinLimit() string {
 	fitted := *b
-	for _, section := range []string{b.section, strings.ReplaceAll(b.section, "\r\n", "\n"), noRoom, ""} {
-		if fitted.section = section; utf8.RuneCountInString(fitted.String()) <= bodyLimit {
+	for _, section := range []string{b.section, strings.ReplaceAll(b.section, "\r\n", "\n"), noRoomNotice, ""} {
+		fitted.section = section
+		if utf8.RuneCountInString(fitted.String()) <= bodyLimit {
 			break
 		}
 	}

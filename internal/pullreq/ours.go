@@ -16,12 +16,14 @@ type Forge struct {
 
 // pull is a pull request of ours.
 type pull struct {
-	ghclient.PullRequest
-	*body
+	pr     ghclient.PullRequest
+	marker marker
+	// otherText is what people wrote around our section of the body.
+	otherText string
 }
 
-// claim returns the pull request as ours, or nil when it is someone else's.
-func claim(pr ghclient.PullRequest, defaultBranch string) (*pull, error) {
+// asOwnPull returns the pull request as ours, or nil when it is someone else's.
+func asOwnPull(pr ghclient.PullRequest, defaultBranch string) (*pull, error) {
 	if !pr.Head.Repo.Equal(pr.Base.Repo) || !strings.HasPrefix(pr.Head.Ref, branchPrefix) {
 		return nil, nil
 	}
@@ -34,20 +36,20 @@ func claim(pr ghclient.PullRequest, defaultBranch string) (*pull, error) {
 	}
 	// A bot that opens a pull request with our marker is us under another token.
 	sameAuthor := pr.Author.Bot || strings.EqualFold(pr.Author.Login, parsed.marker.Author)
-	// A renamed base takes its pull requests along, so GitHub's word counts over the marker's.
+	// GitHub retargets open pull requests when their base is renamed, so the marker's base may be old.
 	parsed.marker.Base = pr.Base.Ref
 	if pr.State != ghclient.Open && parsed.marker.Branch(pr.Base.Ref) == pr.Head.Ref {
-		// It was for the default branch, and an ended one keeps the name which that had then.
+		// GitHub does not retarget a closed pull request when the default branch is renamed.
 		parsed.marker.Base = defaultBranch
 	}
 	if !sameAuthor || parsed.marker.Branch(defaultBranch) != pr.Head.Ref {
 		return nil, nil
 	}
-	return &pull{PullRequest: pr, body: parsed}, nil
+	return &pull{pr: pr, marker: parsed.marker, otherText: parsed.before + parsed.after}, nil
 }
 
-// past is every pull request that a subject's branch has had.
-type past struct {
+// history is every pull request that a subject's branch has had.
+type history struct {
 	open *pull
 	// ended are ours that were merged or closed, newest first.
 	ended []*pull
@@ -55,22 +57,22 @@ type past struct {
 	foreign int
 }
 
-func (f Forge) past(ctx context.Context, subject Subject, defaultBranch string) (past, error) {
-	listed, err := f.Client.PullRequests(ctx, f.Repo, subject.Branch(defaultBranch))
+func (j *job) readHistory(ctx context.Context) (history, error) {
+	listed, err := j.client.PullRequests(ctx, j.repo, j.branchName)
 	if err != nil {
-		return past{}, err
+		return history{}, err
 	}
-	return pastOf(listed, subject, defaultBranch)
+	return historyOf(listed, j.step.Subject, j.branches.Default)
 }
 
-func pastOf(listed []ghclient.PullRequest, subject Subject, defaultBranch string) (past, error) {
-	var found past
+func historyOf(listed []ghclient.PullRequest, subject Subject, defaultBranch string) (history, error) {
+	var found history
 	for _, pr := range listed {
-		ours, err := claim(pr, defaultBranch)
+		ours, err := asOwnPull(pr, defaultBranch)
 		isOurs := ours != nil && ours.marker.Subject == subject
 		switch {
 		case err != nil:
-			return past{}, err
+			return history{}, err
 		case isOurs && pr.State == ghclient.Open:
 			found.open = ours
 		case isOurs:
@@ -82,12 +84,12 @@ func pastOf(listed []ghclient.PullRequest, subject Subject, defaultBranch string
 	return found, nil
 }
 
-// latest returns the pull request that the branch last served, or nil.
-func (p past) latest() *pull {
-	if p.open == nil && len(p.ended) > 0 {
-		return p.ended[0]
+// latest returns the open pull request, else the newest ended one, else nil.
+func (h history) latest() *pull {
+	if h.open == nil && len(h.ended) > 0 {
+		return h.ended[0]
 	}
-	return p.open
+	return h.open
 }
 
 // SubjectOf returns what a pull request is about, and whether it is one of ours and open.
@@ -96,9 +98,9 @@ func (f Forge) SubjectOf(ctx context.Context, number int, defaultBranch string) 
 	if err != nil {
 		return Subject{}, false, false, err
 	}
-	found, err := claim(pr, defaultBranch)
+	found, err := asOwnPull(pr, defaultBranch)
 	if found == nil {
 		return Subject{}, false, false, err
 	}
-	return found.marker.Subject, true, found.State == ghclient.Open, nil
+	return found.marker.Subject, true, found.pr.State == ghclient.Open, nil
 }

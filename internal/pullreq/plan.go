@@ -36,6 +36,7 @@ func (p *Plan) Writes() bool { return slices.ContainsFunc(p.Steps, Step.Writes) 
 
 // Step is what happens to one subject. With none of its actions set, it only reports.
 type Step struct {
+	// Subject is embedded because its fields lie at the top of the stored JSON.
 	Subject
 	// Number is the pull request that the plan saw, or 0.
 	Number int    `json:"number,omitempty"`
@@ -108,7 +109,7 @@ type Issue struct {
 type Reply struct {
 	CommentID int64  `json:"comment_id"`
 	Reaction  string `json:"reaction"`
-	// Text is the answer. When it is empty, the answer is what the steps before came to.
+	// Text is the answer. When it is empty, the answer is the outcome of the steps before.
 	Text string `json:"text,omitempty"`
 }
 
@@ -125,19 +126,19 @@ func ReadPlan(r io.Reader, name string) (*Plan, error) {
 		return nil, fault.Input("%s has format %d, which a later sdkregen wrote", name, plan.FormatVersion).Hint(hint)
 	case err != nil:
 		return nil, fault.Input("%s is not a plan: %w", name, err).Hint(hint)
-	case plan.FormatVersion != planFormat || plan.Repository == "":
+	case plan.FormatVersion < 1 || plan.Repository == "":
 		return nil, fault.Input("%s is not a plan: it lacks format_version or repository", name).Hint(hint)
 	}
 	for i, step := range plan.Steps {
-		if problem := step.problem(); problem != "" {
+		if problem := step.validate(); problem != "" {
 			return nil, fault.Input("%s: step %d %s", name, i+1, problem).Hint(hint)
 		}
 	}
 	return &plan, nil
 }
 
-// problem says what is wrong with a step's form, or "".
-func (s Step) problem() string {
+// validate says what is wrong with a step's form, or "".
+func (s Step) validate() string {
 	if s.Package == "" || s.Dir == "" || s.Base == "" {
 		return "lacks its package, dir or base"
 	}

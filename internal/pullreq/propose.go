@@ -10,108 +10,108 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
-// propose opens the pull request or updates it. The marker is written last, so that a run which
+// openOrUpdate opens the pull request or updates it. The marker is written last, so that a run which
 // ends anywhere before leaves the next one the same work.
-func (j *job) propose(ctx context.Context) error {
-	stamps, err := j.admit(ctx)
+func (j *job) openOrUpdate(ctx context.Context) error {
+	stamps, err := j.importCommits(ctx)
 	if errors.Is(err, errWorkflowsMoved) {
-		j.say(None, "The workflows on %s changed during this run. The next run goes on from them.", prbody.Code(j.Base))
+		j.setResult(None, "The workflows on %s changed during this run. The next run goes on from them.", prbody.Code(j.step.Base))
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	if err := j.proposeOnce(ctx, stamps); !errors.Is(err, git.ErrRefMoved) {
+	if err := j.tryOpenOrUpdate(ctx, stamps); !errors.Is(err, git.ErrRefMoved) {
 		return err
 	}
 	// If another run has pushed the same commits, the pull request can still be finished.
-	if j.branches.Tips[j.branch], err = j.clone.RemoteTip(ctx, "refs/heads/"+j.branch); err != nil {
+	if j.branches.Tips[j.branchName], err = j.clone.RemoteTip(ctx, "refs/heads/"+j.branchName); err != nil {
 		return err
 	}
-	return j.proposeOnce(ctx, stamps)
+	return j.tryOpenOrUpdate(ctx, stamps)
 }
 
-func (j *job) proposeOnce(ctx context.Context, stamps []stamp) error {
-	seen, err := j.past(ctx, j.Subject, j.branches.Default)
+func (j *job) tryOpenOrUpdate(ctx context.Context, stamps []stamp) error {
+	pulls, err := j.readHistory(ctx)
 	if err != nil {
 		return err
 	}
-	if j.overtaken(seen) {
+	if j.isOutdated(pulls) {
 		return nil
 	}
-	built, err := j.build(ctx, stamps, seen)
+	built, err := j.buildBranch(ctx, stamps, pulls)
 	if blocked, ok := errors.AsType[*replayConflict](err); ok {
-		return j.block(ctx, seen.open, blocked)
+		return j.markBlocked(ctx, pulls.open, blocked)
 	}
 	if err != nil {
 		return err
 	}
-	if seen.open == nil {
+	if pulls.open == nil {
 		return j.create(ctx, built)
 	}
-	return j.update(ctx, seen.open, built)
+	return j.update(ctx, pulls.open, built)
 }
 
-// overtaken reports whether the pull requests have changed since the plan, so that it no longer holds.
-func (j *job) overtaken(seen past) bool {
+// isOutdated reports whether the pull requests have changed since the plan, so that it no longer holds.
+func (j *job) isOutdated(pulls history) bool {
 	switch {
-	case seen.foreign != 0:
-		j.say(None, "Pull request #%d on its branch is not sdkregen's, so the branch is left alone.", seen.foreign)
-	case j.Number != 0 && (seen.open == nil || seen.open.Number != j.Number):
-		j.say(None, "#%d was closed during this run.", j.Number)
-	case seen.open == nil && seen.latest() != nil && seen.latest().Number > j.Last:
-		j.say(None, "#%d was opened and ended after this plan was made.", seen.latest().Number)
-	case j.Number == 0 && seen.open != nil && seen.open.marker.Pending == "":
-		j.result.Number, j.result.URL = seen.open.Number, seen.open.URL
-		j.say(None, "Another run has opened #%d.", seen.open.Number)
+	case pulls.foreign != 0:
+		j.setResult(None, "Pull request #%d on its branch is not sdkregen's, so the branch is left alone.", pulls.foreign)
+	case j.step.Number != 0 && (pulls.open == nil || pulls.open.pr.Number != j.step.Number):
+		j.setResult(None, "#%d was closed during this run.", j.step.Number)
+	case pulls.open == nil && pulls.latest() != nil && pulls.latest().pr.Number > j.step.Last:
+		j.setResult(None, "#%d was opened and ended after this plan was made.", pulls.latest().pr.Number)
+	case j.step.Number == 0 && pulls.open != nil && pulls.open.marker.Pending == "":
+		j.result.Number, j.result.URL = pulls.open.pr.Number, pulls.open.pr.URL
+		j.setResult(None, "Another run has opened #%d.", pulls.open.pr.Number)
 	default:
 		return false
 	}
 	return true
 }
 
-func (j *job) create(ctx context.Context, built branchWork) error {
+func (j *job) create(ctx context.Context, built builtBranch) error {
 	if err := j.push(ctx, built); err != nil {
 		return err
 	}
-	fresh := &body{section: j.section(built), marker: j.marker(marker{Author: j.me.Login, Draft: j.Propose.Draft}, built)}
-	if j.hasOptions() || built.kept != "" {
+	fresh := &body{section: j.bodySection(built), marker: j.newMarker(marker{Author: j.me.Login, Draft: j.step.Propose.Draft}, built)}
+	if j.hasOptions() || built.keptRef != "" {
 		fresh.marker.Pending = pendingCreate
 	}
-	request := ghclient.NewPullRequest{Title: j.Propose.Title, Body: fresh.fitted(), Head: j.branch, Base: j.Base, Draft: j.Propose.Draft}
-	pr, err := j.Client.CreatePullRequest(ctx, j.Repo, request)
-	if refused(err) && strings.Contains(err.Error(), "Draft pull requests are not supported") {
-		j.Log.Warnf("%s: the pull request is no draft, as this repository cannot have any", j.ID())
+	request := ghclient.NewPullRequest{Title: j.step.Propose.Title, Body: fresh.withinLimit(), Head: j.branchName, Base: j.step.Base, Draft: j.step.Propose.Draft}
+	pr, err := j.client.CreatePullRequest(ctx, j.repo, request)
+	if isRefusal(err) && strings.Contains(err.Error(), "Draft pull requests are not supported") {
+		j.log.Warnf("%s: the pull request is no draft, as this repository cannot have any", j.step.ID())
 		request.Draft = false
-		pr, err = j.Client.CreatePullRequest(ctx, j.Repo, request)
+		pr, err = j.client.CreatePullRequest(ctx, j.repo, request)
 	}
 	switch {
 	case errors.Is(err, ghclient.ErrAlreadyExists):
-		j.say(None, "Another run has opened the pull request.")
+		j.setResult(None, "Another run has opened the pull request.")
 		return nil
-	case refused(err) && built.tip != built.old:
-		// A missing permission shows only now. A branch without its pull request would be litter.
-		return errors.Join(err, j.clone.Push(ctx, "refs/heads/"+j.branch, built.old, built.tip))
+	case isRefusal(err) && built.tip != built.oldTip:
+		// A missing permission shows only after the push, so the push is undone.
+		return errors.Join(err, j.clone.Push(ctx, "refs/heads/"+j.branchName, built.oldTip, built.tip))
 	case err != nil:
 		return err
 	}
 	j.result.Number, j.result.URL = pr.Number, pr.URL
-	j.say(Created, "Opened #%d for %s.%s", pr.Number, j.To, keptSentence(built.kept))
+	j.setResult(Created, "Opened #%d for %s.%s", pr.Number, j.step.To, keptSentence(built.keptRef))
 	if fresh.marker.Pending == "" && strings.EqualFold(pr.Author.Login, j.me.Login) {
 		return nil
 	}
-	return j.finish(ctx, &pull{PullRequest: pr, body: fresh}, built)
+	return j.writeOptionsAndBody(ctx, &pull{pr: pr, marker: fresh.marker}, built)
 }
 
-func (j *job) update(ctx context.Context, open *pull, built branchWork) error {
-	j.result.Number, j.result.URL = open.Number, open.URL
+func (j *job) update(ctx context.Context, open *pull, built builtBranch) error {
+	j.result.Number, j.result.URL = open.pr.Number, open.pr.URL
 	was := open.marker
-	if built.tip != built.old {
+	if built.tip != built.oldTip {
 		// Before the push, or GitHub could merge what the policy forbids.
 		if err := j.withdrawAutoMerge(ctx, open); err != nil {
 			return err
 		}
-		still, err := j.edit(ctx, open, ghclient.Edit{}, func(b *body) {
+		still, err := j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
 			if b.marker.Pending == "" {
 				b.marker.Pending = pendingUpdate
 			}
@@ -121,80 +121,80 @@ func (j *job) update(ctx context.Context, open *pull, built branchWork) error {
 		}
 		// After a force push, a closed pull request can never be opened again.
 		if still.State != ghclient.Open {
-			j.say(None, "#%d was closed during this run.", open.Number)
+			j.setResult(None, "#%d was closed during this run.", open.pr.Number)
 			return nil
 		}
 		if err := j.push(ctx, built); err != nil {
 			return err
 		}
 	}
-	changed := built.tip != built.old || was.Pending != "" || was.Version != j.To
-	if changed && j.Propose.Comment != "" {
-		if err := j.comment(ctx, open.Number, "update-"+j.Propose.Since, j.Propose.Comment); err != nil {
+	changed := built.tip != built.oldTip || was.Pending != "" || was.Version != j.step.To
+	if changed && j.step.Propose.Comment != "" {
+		if err := j.comment(ctx, open.pr.Number, "update-"+j.step.Propose.Since, j.step.Propose.Comment); err != nil {
 			return err
 		}
 	}
 	switch {
 	case was.Pending == pendingCreate:
-		j.say(Created, "Opened #%d for %s.", open.Number, j.To)
+		j.setResult(Created, "Opened #%d for %s.", open.pr.Number, j.step.To)
 	case changed:
-		j.say(Updated, "Updated #%d to %s.%s%s", open.Number, j.To, replayedSentence(built.replayed), keptSentence(built.kept))
+		j.setResult(Updated, "Updated #%d to %s.%s%s", open.pr.Number, j.step.To, replayedSentence(built.replayed), keptSentence(built.keptRef))
 	default:
-		j.say(None, "#%d is up to date at %s: regenerating gave the same change.", open.Number, j.To)
+		j.setResult(None, "#%d is up to date at %s: regenerating gave the same change.", open.pr.Number, j.step.To)
 	}
-	return j.finish(ctx, open, built)
+	return j.writeOptionsAndBody(ctx, open, built)
 }
 
-// finish sets the options, then writes the title, our section and the marker.
-func (j *job) finish(ctx context.Context, open *pull, built branchWork) error {
+// writeOptionsAndBody sets the options, then writes the title, our section and the marker.
+func (j *job) writeOptionsAndBody(ctx context.Context, open *pull, built builtBranch) error {
 	if built.whyKept != "" {
-		if err := j.comment(ctx, open.Number, "kept-"+built.old, built.whyKept+keptSentence(built.kept)); err != nil {
+		if err := j.comment(ctx, open.pr.Number, "kept-"+built.oldTip, built.whyKept+keptSentence(built.keptRef)); err != nil {
 			return err
 		}
 	}
-	next := j.marker(open.marker, built)
-	next.Author = open.Author.Login
+	next := j.newMarker(open.marker, built)
+	next.Author = open.pr.Author.Login
 	if err := j.applyOptions(ctx, open, &next); err != nil {
 		return err
 	}
-	_, err := j.edit(ctx, open, ghclient.Edit{Title: j.Propose.Title}, func(b *body) {
-		b.section, b.marker = j.section(built), next
+	_, err := j.editPull(ctx, open, ghclient.Edit{Title: j.step.Propose.Title}, func(b *body) {
+		b.section, b.marker = j.bodySection(built), next
 	})
 	return err
 }
 
-func (j *job) push(ctx context.Context, built branchWork) error {
-	if built.tip == built.old {
+func (j *job) push(ctx context.Context, built builtBranch) error {
+	if built.tip == built.oldTip {
 		return nil
 	}
-	work := j.Log.Start("Pushing " + j.branch)
+	work := j.log.Start("Pushing " + j.branchName)
 	defer work.Finish()
-	return j.clone.Push(ctx, "refs/heads/"+j.branch, built.tip, built.old)
+	return j.clone.Push(ctx, "refs/heads/"+j.branchName, built.tip, built.oldTip)
 }
 
-// marker returns the marker for what was built, with the options as they were.
-func (j *job) marker(was marker, built branchWork) marker {
+// newMarker returns the marker for what was built, with the options as they were.
+func (j *job) newMarker(was marker, built builtBranch) marker {
 	return marker{
-		Format: markerFormat, Subject: j.Subject, Author: was.Author,
-		From: j.From, Version: j.To, HeldUntil: j.Propose.HeldUntil, Breaking: j.Propose.Breaking, Bump: j.Propose.Bump,
-		BaseCommit: built.base, Inputs: j.Propose.Inputs, Generated: built.generated, Stamps: built.stamps,
+		Format: markerFormat, Subject: j.step.Subject, Author: was.Author,
+		From: j.step.From, Version: j.step.To, HeldUntil: j.step.Propose.HeldUntil, Breaking: j.step.Propose.Breaking, Bump: j.step.Propose.Bump,
+		BaseCommit: built.base, Inputs: j.step.Propose.Inputs, Generated: built.generated, Stamps: built.stamps,
 		Untouched: built.untouched,
 		Labels:    was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge,
 	}
 }
 
-func (j *job) section(built branchWork) string {
-	last := j.Propose.Commits[len(j.Propose.Commits)-1]
-	return strings.TrimSpace(strings.ReplaceAll(j.Propose.Body, last.Tree, built.generated))
+func (j *job) bodySection(built builtBranch) string {
+	last := j.step.Propose.Commits[len(j.step.Propose.Commits)-1]
+	return strings.TrimSpace(strings.ReplaceAll(j.step.Propose.Body, last.Tree, built.generated))
 }
 
-// edit changes our part of the body as it stands this moment, so that what people typed during
+// editPull changes our part of the body as it stands this moment, so that what people typed during
 // the run stays. It leaves a closed pull request as it is.
-func (j *job) edit(ctx context.Context, known *pull, edit ghclient.Edit, change func(*body)) (ghclient.PullRequest, error) {
-	pr, err := j.Client.PullRequest(ctx, j.Repo, known.Number)
+func (j *job) editPull(ctx context.Context, known *pull, edit ghclient.Edit, change func(*body)) (ghclient.PullRequest, error) {
+	pr, err := j.client.PullRequest(ctx, j.repo, known.pr.Number)
 	if errors.Is(err, ghclient.ErrNotFound) {
 		// GitHub can take a moment to find a new one. If it is really gone, the write says so.
-		pr, err = known.PullRequest, nil
+		pr, err = known.pr, nil
 	}
 	if err != nil || pr.State != ghclient.Open {
 		return pr, err
@@ -207,33 +207,34 @@ func (j *job) edit(ctx context.Context, known *pull, edit ghclient.Edit, change 
 		current = &body{before: pr.Body + "\n\n", marker: known.marker}
 	}
 	change(current)
-	if edit.Body = current.fitted(); edit.Body == pr.Body && edit.State == "" && (edit.Title == "" || edit.Title == pr.Title) {
+	edit.Body = current.withinLimit()
+	if edit.Body == pr.Body && edit.State == "" && (edit.Title == "" || edit.Title == pr.Title) {
 		return pr, nil
 	}
-	return j.Client.EditPullRequest(ctx, j.Repo, known.Number, edit)
+	return j.client.EditPullRequest(ctx, j.repo, known.pr.Number, edit)
 }
 
-// block leaves the branch as it is, says why in one comment, and notes not to try the same again.
-func (j *job) block(ctx context.Context, open *pull, conflict *replayConflict) error {
-	j.say(None, "#%d cannot move to %s: %s does not apply on top of it.", open.Number, j.To, short(conflict.commit))
+// markBlocked leaves the branch as it is, says why in one comment, and notes not to try the same again.
+func (j *job) markBlocked(ctx context.Context, open *pull, conflict *replayConflict) error {
+	j.setResult(None, "#%d cannot move to %s: %s does not apply on top of it.", open.pr.Number, j.step.To, shortID(conflict.commit))
 	j.result.NewVersion, j.result.Breaking, j.result.Bump = open.marker.Version, open.marker.Breaking, open.marker.Bump
-	j.Log.Warnf("%s: %s", j.ID(), j.result.Message)
-	// It needs a person now, and what we let merge by itself is no longer what is wanted.
-	withdraw := open.AutoMerge && open.marker.AutoMerge
+	j.log.Warnf("%s: %s", j.step.ID(), j.result.Message)
+	// The branch keeps an outdated version, which must not merge by itself.
+	withdraw := open.pr.AutoMerge && open.marker.AutoMerge
 	if withdraw {
-		if err := j.Client.DisableAutoMerge(ctx, open.NodeID); err != nil {
+		if err := j.client.DisableAutoMerge(ctx, open.pr.NodeID); err != nil {
 			return err
 		}
 	}
-	if err := j.comment(ctx, open.Number, "blocked-"+open.marker.Generated, conflict.explain(j.To)); err != nil {
+	if err := j.comment(ctx, open.pr.Number, "blocked-"+open.marker.Generated, conflict.explain(j.step.To)); err != nil {
 		return err
 	}
-	_, err := j.edit(ctx, open, ghclient.Edit{}, func(b *body) {
-		b.marker.Blocked = blockKey(j.To, j.Propose.Inputs, j.branches.Tips[j.branch])
-		// Where a person switched it off, it stays off.
+	_, err := j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
+		b.marker.Blocked = blockKey(j.step.To, j.step.Propose.Inputs, j.branches.Tips[j.branchName])
+		// The marker keeps auto_merge if a person switched it off, so that it is not switched on again.
 		b.marker.AutoMerge = b.marker.AutoMerge && !withdraw
 	})
 	return err
 }
 
-func short(commit git.Commit) string { return commit.ID[:10] }
+func shortID(commit git.Commit) string { return commit.ID[:10] }

@@ -14,7 +14,7 @@ import (
 
 // Publisher carries out plans. It runs git and nothing else, in clones of its own.
 type Publisher struct {
-	Forge
+	Forge   Forge
 	Remote  git.Remote
 	Environ []string
 	Log     progress.Log
@@ -33,7 +33,7 @@ const (
 	None    Operation = "none"
 )
 
-// Result is what one step came to.
+// Result is the outcome of one step.
 type Result struct {
 	Package    string    `json:"package"`
 	Operation  Operation `json:"operation"`
@@ -48,7 +48,7 @@ type Result struct {
 	Message string `json:"message"`
 }
 
-// Result returns what a step comes to when nothing is written.
+// Result returns the outcome of a step that writes nothing.
 func (s Step) Result(defaultBranch string) Result {
 	result := Result{
 		Package: s.ID(), Operation: None, Number: s.Number, URL: s.URL,
@@ -70,8 +70,8 @@ func (s Step) Writes() bool {
 
 // Publish takes each step in turn. A step that fails does not stop the others.
 func (p *Publisher) Publish(ctx context.Context, plan *Plan) ([]Result, error) {
-	if named, err := ghclient.ParseRepo(plan.Repository); err != nil || !named.Equal(p.Repo) {
-		return nil, fault.Input("the plan is for %q, not for %s", plan.Repository, p.Repo).
+	if named, err := ghclient.ParseRepo(plan.Repository); err != nil || !named.Equal(p.Forge.Repo) {
+		return nil, fault.Input("the plan is for %q, not for %s", plan.Repository, p.Forge.Repo).
 			Hint("publish it in the repository that it was made in, or pass --repo")
 	}
 	var results []Result
@@ -79,10 +79,10 @@ func (p *Publisher) Publish(ctx context.Context, plan *Plan) ([]Result, error) {
 	for _, step := range plan.Steps {
 		result, err := step.Result(plan.DefaultBranch), error(nil)
 		if step.Reply != nil {
-			step.Reply = step.Reply.after(results, failures)
+			step.Reply = step.Reply.withOutcome(results, failures)
 		}
 		if step.Writes() {
-			result, err = p.take(ctx, step)
+			result, err = p.runStep(ctx, step)
 		}
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", step.ID(), err))
@@ -93,43 +93,46 @@ func (p *Publisher) Publish(ctx context.Context, plan *Plan) ([]Result, error) {
 	return results, errors.Join(failures...)
 }
 
-// job is one step being carried out, in a clone that holds nothing else.
+// job carries out one step of a plan, in a clone of its own.
 type job struct {
-	*Publisher
-	Step
-	clone    *git.Scratch
-	branches git.Branches
-	branch   string
-	me       ghclient.User
-	result   Result
+	client       *ghclient.Client
+	repo         ghclient.Repo
+	log          progress.Log
+	mayAutoMerge bool
+	step         Step
+	clone        *git.Scratch
+	branches     git.Branches
+	branchName   string
+	me           ghclient.User
+	result       Result
 }
 
-func (p *Publisher) take(ctx context.Context, step Step) (Result, error) {
+func (p *Publisher) runStep(ctx context.Context, step Step) (Result, error) {
 	clone, err := git.NewScratch(ctx, p.Remote, p.Environ)
 	if err != nil {
 		return Result{}, err
 	}
 	defer clone.Close()
-	j := &job{Publisher: p, Step: step, clone: clone}
-	if j.branches, err = p.Branches(ctx, clone); err != nil {
+	j := &job{client: p.Forge.Client, repo: p.Forge.Repo, log: p.Log, mayAutoMerge: p.MayAutoMerge, step: step, clone: clone}
+	if j.branches, err = p.Forge.Branches(ctx, clone); err != nil {
 		return Result{}, err
 	}
-	if j.me, err = p.identity(ctx); err != nil {
+	if j.me, err = p.Forge.identity(ctx); err != nil {
 		return Result{}, err
 	}
-	j.branch, j.result = step.Branch(j.branches.Default), step.Result(j.branches.Default)
+	j.branchName, j.result = step.Branch(j.branches.Default), step.Result(j.branches.Default)
 	switch {
 	case step.Propose != nil:
-		err = j.propose(ctx)
+		err = j.openOrUpdate(ctx)
 	case step.Close != "":
-		err = j.close(ctx)
+		err = j.closePull(ctx)
 	case step.Issue != nil:
-		err = j.report(ctx)
+		err = j.syncIssue(ctx)
 	default:
 		err = j.reply(ctx)
 	}
 	if errors.Is(err, git.ErrRefMoved) {
-		j.say(None, "Someone pushed to `%s` during this run. Their push stands, and the next run goes on from it.", j.branch)
+		j.setResult(None, "Someone pushed to `%s` during this run. Their push stands, and the next run goes on from it.", j.branchName)
 		err = nil
 	}
 	return j.result, err
@@ -143,13 +146,14 @@ func (f Forge) Branches(ctx context.Context, clone *git.Scratch) (git.Branches, 
 	}
 	repository, err := f.Client.Repository(ctx, f.Repo)
 	branches.Default = repository.DefaultBranch
-	if usual := usualDefault(branches); branches.Default == "" && usual != "" && (err == nil || refused(err)) {
+	usual := usualDefault(branches)
+	if branches.Default == "" && usual != "" && (err == nil || isRefusal(err)) {
 		branches.Default, err = usual, nil
 	}
 	return branches, err
 }
 
-// usualDefault stands in where neither git nor the API names the default branch.
+// usualDefault guesses the default branch when neither git nor the API names it.
 func usualDefault(branches git.Branches) string {
 	for _, name := range []string{"main", "master"} {
 		if branches.Tips[name] != "" {
@@ -159,30 +163,30 @@ func usualDefault(branches git.Branches) string {
 	return ""
 }
 
-// identity is who the token acts as. Only a workflow's own token may be unable to ask.
+// identity returns who the token acts as. A token that may not ask is a workflow's GITHUB_TOKEN.
 func (f Forge) identity(ctx context.Context) (ghclient.User, error) {
 	me, err := f.Client.Viewer(ctx)
-	if me.Login == "" && (err == nil || refused(err)) && !errors.Is(err, ghclient.ErrUnauthorized) {
+	if me.Login == "" && (err == nil || isRefusal(err)) && !errors.Is(err, ghclient.ErrUnauthorized) {
 		return ghclient.User{Login: "github-actions[bot]", ID: 41898282, Bot: true}, nil
 	}
 	return me, err
 }
 
-func (j *job) person() git.Person {
+func (j *job) committer() git.Person {
 	return git.Person{Name: j.me.Login, Email: fmt.Sprintf("%d+%s@users.noreply.github.com", j.me.ID, j.me.Login)}
 }
 
-// isOurs reports whether we wrote something that carries our marker.
+// isOurs reports whether an author may be sdkregen. Anyone can copy a marker, so that alone proves nothing.
 func (j *job) isOurs(author ghclient.User) bool {
 	return author.Bot || strings.EqualFold(author.Login, j.me.Login)
 }
 
-func (j *job) say(operation Operation, format string, args ...any) {
+func (j *job) setResult(operation Operation, format string, args ...any) {
 	j.result.Operation, j.result.Message = operation, fmt.Sprintf(format, args...)
 }
 
-// refused reports whether GitHub answered no, so that asking again would change nothing.
-func refused(err error) bool {
+// isRefusal reports whether GitHub answered no, so that asking again would change nothing.
+func isRefusal(err error) bool {
 	failure, ok := errors.AsType[*ghclient.Error](err)
 	return ok && failure.Status < 500 && failure.Unwrap() == nil && !errors.Is(err, ghclient.ErrRateLimited)
 }

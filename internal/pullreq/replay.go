@@ -10,19 +10,19 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
-// carryOver puts people's work on top of ours: commit by commit, or else as one commit. Where
+// reapplyEdits puts people's work on top of ours: commit by commit, or else as one commit. Where
 // neither applies, an open pull request is blocked, and a new one starts without it.
-func (j *job) carryOver(ctx context.Context, work *branchWork, found content, isOpen bool) error {
+func (j *job) reapplyEdits(ctx context.Context, work *builtBranch, found branchCommits, isOpen bool) error {
 	err := j.replay(ctx, work, found.edits)
 	first, conflicts := errors.AsType[*replayConflict](err)
 	if !conflicts {
 		return err
 	}
-	sum, err := j.sum(ctx, work.old, found)
+	squashed, err := j.squashEdits(ctx, work.oldTip, found)
 	if err != nil {
 		return err
 	}
-	err = j.replay(ctx, work, []edit{sum})
+	err = j.replay(ctx, work, []manualEdit{squashed})
 	switch _, conflicts := errors.AsType[*replayConflict](err); {
 	case conflicts && isOpen:
 		return first
@@ -33,39 +33,39 @@ func (j *job) carryOver(ctx context.Context, work *branchWork, found content, is
 	default:
 		work.whyKept = "People's commits on this branch did not apply one by one, so what they add up to was carried over."
 	}
-	work.kept, err = j.keep(ctx, work.old)
+	work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
 	return err
 }
 
-// sum returns everything that people changed on the branch as one edit. That can apply where its
+// squashEdits returns everything that people changed on the branch as one edit. That can apply where its
 // parts do not: after a revert, or a conflict with the base that they have settled in a merge.
-func (j *job) sum(ctx context.Context, tip string, found content) (sum edit, err error) {
-	sum.commit = git.Commit{ID: tip, Author: found.edits[0].commit.Author, Message: sumMessage(found.edits)}
-	fork, err := j.clone.MergeBase(ctx, tip, j.branches.Tips[j.Base])
-	if err != nil || fork == "" || found.start == "" || found.whole == nil {
-		return sum, err
+func (j *job) squashEdits(ctx context.Context, tip string, found branchCommits) (squashed manualEdit, err error) {
+	squashed.commit = git.Commit{ID: tip, Author: found.edits[0].commit.Author, Message: squashMessage(found.edits)}
+	fork, err := j.clone.MergeBase(ctx, tip, j.branches.Tips[j.step.Base])
+	if err != nil || fork == "" || found.start == "" || found.ourChange == nil {
+		return squashed, err
 	}
 	if inside, err := j.clone.MergeBase(ctx, fork, found.start); err != nil || inside != found.start {
-		// The base was rewritten, so the sum would hold what it dropped.
-		return sum, err
+		// The base was force-pushed. Squashing now would bring back the commits that it removed.
+		return squashed, err
 	}
 	forkTree, err := j.clone.TreeID(ctx, fork)
 	if err != nil {
-		return sum, err
+		return squashed, err
 	}
-	if sum.commit.Tree, err = j.clone.TreeID(ctx, tip); err != nil {
-		return sum, err
+	if squashed.commit.Tree, err = j.clone.TreeID(ctx, tip); err != nil {
+		return squashed, err
 	}
-	pristine, err := j.clone.Apply(ctx, found.whole.Before, found.whole.After, forkTree)
+	pristine, err := j.clone.Apply(ctx, found.ourChange.Before, found.ourChange.After, forkTree)
 	if err != nil {
-		return sum, err
+		return squashed, err
 	}
-	sum.before, err = j.clone.SettleLike(ctx, pristine, sum.commit.Tree)
-	return sum, err
+	squashed.before, err = j.clone.SettleLike(ctx, pristine, squashed.commit.Tree)
+	return squashed, err
 }
 
-// sumMessage lists the commits, and credits every author after the first.
-func sumMessage(edits []edit) string {
+// squashMessage lists the commits, and credits every author after the first.
+func squashMessage(edits []manualEdit) string {
 	var list, credits strings.Builder
 	credited := map[string]bool{edits[0].commit.Author.Email: true}
 	for _, e := range edits {
@@ -80,7 +80,7 @@ func sumMessage(edits []edit) string {
 
 // replay puts edits on top of our commits, with their authors and messages. It changes work only
 // if all of them apply.
-func (j *job) replay(ctx context.Context, work *branchWork, edits []edit) error {
+func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit) error {
 	tip, count := work.generated, 0
 	for _, e := range edits {
 		if e.before == "" {
@@ -97,12 +97,13 @@ func (j *job) replay(ctx context.Context, work *branchWork, edits []edit) error 
 		if len(applied.Conflicts) > 0 {
 			return &replayConflict{commit: e.commit, paths: applied.Conflicts}
 		}
-		if startedEmpty := len(e.commit.Parents) == 1 && e.before == e.commit.Tree; applied.Tree == onto && !startedEmpty {
+		startedEmpty := len(e.commit.Parents) == 1 && e.before == e.commit.Tree
+		if applied.Tree == onto && !startedEmpty {
 			// The base or the fresh SDK has this change by now.
 			continue
 		}
 		tip, err = j.clone.WriteCommit(ctx, git.Commit{
-			Tree: applied.Tree, Parents: []string{tip}, Author: e.commit.Author, Committer: j.person(), Message: e.commit.Message,
+			Tree: applied.Tree, Parents: []string{tip}, Author: e.commit.Author, Committer: j.committer(), Message: e.commit.Message,
 		})
 		if err != nil {
 			return err
@@ -120,7 +121,7 @@ type replayConflict struct {
 }
 
 func (c *replayConflict) Error() string {
-	return fmt.Sprintf("%s conflicts in %s", short(c.commit), strings.Join(c.paths, ", "))
+	return fmt.Sprintf("%s conflicts in %s", shortID(c.commit), strings.Join(c.paths, ", "))
 }
 
 func (c *replayConflict) explain(version string) string {

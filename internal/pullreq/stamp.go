@@ -18,7 +18,7 @@ type stamp struct {
 
 var stampTrailer = regexp.MustCompile(`(?m)^Sdkregen-Trees: ([0-9a-f]{40})\.\.([0-9a-f]{40}) (\S+)[ \t\r]*$`)
 
-// trailer names the package too: another package's commit is on the branch by a person's doing.
+// trailer names the package too, so that another package's commit, merged in by a person, counts as theirs.
 func (s Subject) trailer(made stamp) string {
 	return fmt.Sprintf("Sdkregen-Trees: %s..%s %s", made.Before, made.After, slug(s.ID()))
 }
@@ -48,8 +48,8 @@ func withoutStamp(message string) string {
 	return strings.TrimSpace(stampTrailer.ReplaceAllString(message, ""))
 }
 
-// joined returns the stamps as one, or nil unless each starts where the one before it ends.
-func joined(stamps []stamp) *stamp {
+// joinStamps returns the stamps as one, or nil unless each starts where the one before it ends.
+func joinStamps(stamps []stamp) *stamp {
 	if len(stamps) == 0 {
 		return nil
 	}

@@ -12,7 +12,7 @@ import (
 
 const branchPrefix = "sdkregen/"
 
-// Subject is what a line of pull requests is about. Each subject has one branch.
+// Subject is the package, base and major version that pull requests are for. Each subject has one branch.
 type Subject struct {
 	Package string `json:"package"`
 	// Dir is the project's folder, "." for the top.
@@ -55,8 +55,8 @@ func (s Subject) majorOf(branch, defaultBranch string) (uint64, bool) {
 }
 
 var (
-	plainName = regexp.MustCompile(`^[A-Za-z0-9_]+([.-][A-Za-z0-9_]+)*$`)
-	oddRun    = regexp.MustCompile(`[^A-Za-z0-9_]+`)
+	plainName        = regexp.MustCompile(`^[A-Za-z0-9_]+([.-][A-Za-z0-9_]+)*$`)
+	unsafeCharacters = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 )
 
 // slug makes text safe in a branch name. A hash keeps apart the texts that it would merge.
@@ -65,7 +65,7 @@ func slug(text string) string {
 	if plainName.MatchString(text) && len(text) <= longest && !strings.HasSuffix(text, ".lock") {
 		return text
 	}
-	plain := oddRun.ReplaceAllString(text, "-")
+	plain := unsafeCharacters.ReplaceAllString(text, "-")
 	sum := sha256.Sum256([]byte(text))
 	return strings.TrimPrefix(fmt.Sprintf("%s-%x", strings.Trim(plain[:min(len(plain), longest)], "-"), sum[:3]), "-")
 }

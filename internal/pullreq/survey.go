@@ -15,7 +15,7 @@ import (
 
 // PackageState is what is known about one package before looking at its pull requests.
 type PackageState struct {
-	// Subject has no Major.
+	// Subject's Major is 0 here: Survey sets it for each branch.
 	Subject  Subject
 	Branches git.Branches
 	// Inputs is a fingerprint of what the SDK is made from, at the base's tip.
@@ -52,14 +52,14 @@ type Decision struct {
 	Recreate  bool
 	// Previous is the open pull request that the proposal updates, or nil.
 	Previous *Previous
-	// theirText is what people have written around our section of the body.
-	theirText string
+	// otherText is what people have written around our section of the body.
+	otherText string
 }
 
 // Room returns how many bytes our section of the body may have, beside a marker that holds labels.
 func (d Decision) Room(labels []string) int {
 	state, _ := json.Marshal(marker{Subject: d.Step.Subject, Labels: labels})
-	return max(1, bodyLimit-markerRoom-len(state)-utf8.RuneCountInString(d.theirText))
+	return max(1, bodyLimit-markerReserve-len(state)-utf8.RuneCountInString(d.otherText))
 }
 
 // Previous is what was last pushed to a pull request.
@@ -68,16 +68,16 @@ type Previous struct{ Version, Commit string }
 // Survey decides what should happen to a package's pull requests. It only reads, and it asks
 // GitHub nothing when there is neither a new release nor a branch.
 func (f Forge) Survey(ctx context.Context, s PackageState) ([]Decision, error) {
-	lanes, err := f.lanes(ctx, s)
+	states, err := f.readBranches(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	var decisions []Decision
-	for _, l := range lanes {
-		if l.chosen, err = l.findChosen(); err != nil {
+	for _, b := range states {
+		if b.chosen, err = b.findChosen(); err != nil {
 			return nil, err
 		}
-		decided, err := l.decide(func() (bool, error) { return f.drifted(ctx, l) })
+		decided, err := b.decide(func() (bool, error) { return f.hasDrifted(ctx, b) })
 		if err != nil {
 			return nil, err
 		}
@@ -86,50 +86,51 @@ func (f Forge) Survey(ctx context.Context, s PackageState) ([]Decision, error) {
 	return decisions, nil
 }
 
-// lanes reads the pull requests of all the package's branches at once.
-func (f Forge) lanes(ctx context.Context, s PackageState) ([]lane, error) {
-	var lanes []lane
+// readBranches reads the pull requests of all the package's branches at once.
+func (f Forge) readBranches(ctx context.Context, s PackageState) ([]branchState, error) {
+	var states []branchState
 	var branches []string
 	for _, major := range s.majors() {
-		l := lane{PackageState: s}
-		l.Subject.Major = major
-		lanes, branches = append(lanes, l), append(branches, l.Subject.Branch(s.Branches.Default))
+		b := branchState{pkg: s}
+		b.pkg.Subject.Major = major
+		states, branches = append(states, b), append(branches, b.pkg.Subject.Branch(s.Branches.Default))
 	}
 	listed, err := f.Client.PullRequestsByBranch(ctx, f.Repo, branches)
 	if err != nil {
 		return nil, err
 	}
 	for i, branch := range branches {
-		lanes[i].tip = s.Branches.Tips[branch]
-		if lanes[i].past, err = pastOf(listed[branch], lanes[i].Subject, s.Branches.Default); err != nil {
+		states[i].tip = s.Branches.Tips[branch]
+		if states[i].pulls, err = historyOf(listed[branch], states[i].pkg.Subject, s.Branches.Default); err != nil {
 			return nil, err
 		}
 	}
-	return lanes, nil
+	return states, nil
 }
 
 // findChosen returns the release that a person chose for the open pull request, or nil.
-func (l lane) findChosen() (*upstream.Release, error) {
-	if l.open == nil || l.open.marker.HeldUntil == "" {
+func (b branchState) findChosen() (*upstream.Release, error) {
+	if b.pulls.open == nil || b.pulls.open.marker.HeldUntil == "" {
 		return nil, nil
 	}
-	if listed := find(l.Published, l.open.marker.version()); listed != nil {
+	if listed := findRelease(b.pkg.Published, b.pulls.open.marker.version()); listed != nil {
 		return listed, nil
 	}
-	return l.Unlisted(l.open.marker.version())
+	return b.pkg.Unlisted(b.pulls.open.marker.version())
 }
 
 // majors lists the branches to look at: those with a release to offer, and those that exist.
 func (s PackageState) majors() []uint64 {
 	switch {
 	case s.Forced != nil:
-		return []uint64{s.laneOf(s.Forced.Version)}
+		return []uint64{s.branchMajor(s.Forced.Version)}
 	case s.CommentCommand != nil:
 		return []uint64{s.CommentCommand.Major}
 	}
 	majors := map[uint64]bool{}
 	for i, release := range s.Eligible {
-		if major := s.laneOf(release.Version); i == 0 || major == 0 {
+		major := s.branchMajor(release.Version)
+		if i == 0 || major == 0 {
 			majors[major] = true
 		}
 	}
@@ -141,8 +142,8 @@ func (s PackageState) majors() []uint64 {
 	return slices.Sorted(maps.Keys(majors))
 }
 
-// laneOf returns the Subject.Major of the pull request that would bring a version.
-func (s PackageState) laneOf(version *semver.Version) uint64 {
+// branchMajor returns the Subject.Major of the pull request that would bring a version.
+func (s PackageState) branchMajor(version *semver.Version) uint64 {
 	if s.Pinned != nil && version.Major() > s.Pinned.Major() {
 		return version.Major()
 	}

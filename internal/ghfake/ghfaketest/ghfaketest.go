@@ -20,7 +20,8 @@ func Start(t testing.TB, options ...ghfake.Options) *ghfake.Server {
 		opts = options[0]
 	}
 	opts.OnError = func(err error) { t.Error(err) }
-	if checker := loadChecker(t); checker != nil && opts.Inspect == nil {
+	checker := loadChecker(t)
+	if checker != nil && opts.Inspect == nil {
 		opts.Inspect = func(x ghfake.Exchange) {
 			if err := checker.Check(x); err != nil {
 				t.Error(err)
