@@ -3,6 +3,7 @@ package pullreq
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
@@ -73,4 +74,4 @@ func (j *job) fetchBase(ctx context.Context) error {
 	return err
 }
 
-func isGuarded(path string) bool { return textfile.CheckPath(path) != nil }
+func isGuarded(path string) bool { return !fs.ValidPath(path) || textfile.GuardedFolder(path) != "" }
