@@ -40,11 +40,20 @@ func (r Reply) withOutcome(results []Result, failures []error) *Reply {
 	for _, result := range results {
 		parts = append(parts, result.Message)
 	}
-	for _, failure := range failures {
-		parts, r.Reaction = append(parts, FailureAnswer(failure)), "confused"
+	if len(failures) > 0 {
+		parts, r.Reaction = append(parts, FailedAnswer(r.RunURL)), "confused"
 	}
 	r.Text = strings.Join(parts, "\n\n")
 	return &r
+}
+
+// FailedAnswer is the answer to a command that failed. It never quotes the error: that may hold a
+// secret, and only the run's log is masked.
+func FailedAnswer(runURL string) string {
+	if runURL == "" {
+		return "That did not work. The run's log has the reason."
+	}
+	return "That did not work. The reason is in [the run's log](" + runURL + ")."
 }
 
 // FailureAnswer words an error as the answer to a command.

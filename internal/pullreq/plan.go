@@ -91,6 +91,10 @@ type Proposal struct {
 	// AutoMerge is whether the change meets the policy, and nil without one.
 	AutoMerge   *bool  `json:"auto_merge,omitempty"`
 	MergeMethod string `json:"merge_method,omitempty"`
+	// Safe is whether the change may merge unread: it meets the config's policy, or `safe` when the
+	// config has none. WhyNotSafe is a clause of safe Markdown, such as "it has 2 breaking changes".
+	Safe       bool   `json:"safe,omitempty"`
+	WhyNotSafe string `json:"why_not_safe,omitempty"`
 }
 
 // Commit is a commit without the parent and the author that publishing gives it.
@@ -111,6 +115,8 @@ type Reply struct {
 	Reaction  string `json:"reaction"`
 	// Text is the answer. When it is empty, the answer is the outcome of the steps before.
 	Text string `json:"text,omitempty"`
+	// RunURL is the workflow run that the answer links if a step fails, or "".
+	RunURL string `json:"run_url,omitempty"`
 }
 
 // ReadPlan reads a plan file. name is for messages.
