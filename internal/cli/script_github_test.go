@@ -20,7 +20,13 @@ import (
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
 )
 
-func init() { scriptCommands["github"] = github }
+func init() {
+	scriptCommands["github"] = github
+	// during MATCH_JSON VERB ARGS...: does a verb just before a request.
+	githubVerbs["during"] = func(s *scene, args []string) {
+		s.Before(s.match(args[0]), func(ghfake.Request) { githubVerbs[args[1]](s, args[2:]) })
+	}
+}
 
 // scene is a script's local GitHub. repo is the repository that gets the pull requests.
 type scene struct {
@@ -62,7 +68,7 @@ var githubVerbs = map[string]func(s *scene, args []string){
 	},
 	// rename OLD NEW
 	"rename": func(s *scene, args []string) { s.Repo(args[0]).Rename(args[1]) },
-	// token actions|pat|read-only|no-pull-requests|app: replaces the credentials.
+	// token actions|pat|read-only|no-pull-requests|no-issues|keep-alive|app: replaces the credentials.
 	"token": (*scene).token,
 	// configure JSON: changes ghfake.Settings.
 	"configure": func(s *scene, args []string) {
@@ -71,18 +77,20 @@ var githubVerbs = map[string]func(s *scene, args []string){
 	// push BRANCH MESSAGE PATH=FILE...: commits to a branch. amend does the same to its tip; "-" keeps the message.
 	"push":  func(s *scene, args []string) { s.repo.Commit(s.commit(args, false)) },
 	"amend": func(s *scene, args []string) { s.repo.Commit(s.commit(args, true)) },
-	// push-during MATCH_JSON BRANCH MESSAGE PATH=FILE...: the same, just before a request.
+	// push-lfs BRANCH MESSAGE PATH=FILE...: the same, with the files in Git LFS.
+	"push-lfs": func(s *scene, args []string) {
+		commit := s.commit(args, false)
+		commit.LFS, commit.Files = commit.Files, nil
+		s.repo.Commit(commit)
+	},
+	// push-during MATCH_JSON BRANCH MESSAGE PATH=FILE...: pushes just before a request.
 	"push-during": func(s *scene, args []string) {
-		var match ghfake.Match
-		s.ts.Check(json.Unmarshal([]byte(args[0]), &match))
 		commit := s.commit(args[1:], false)
-		s.Before(match, func(ghfake.Request) { s.repo.Commit(commit) })
+		s.Before(s.match(args[0]), func(ghfake.Request) { s.repo.Commit(commit) })
 	},
 	// outlast-tokens MATCH_JSON: lets two hours pass just before a request.
 	"outlast-tokens": func(s *scene, args []string) {
-		var match ghfake.Match
-		s.ts.Check(json.Unmarshal([]byte(args[0]), &match))
-		s.Before(match, func(ghfake.Request) { s.Advance(2 * time.Hour) })
+		s.Before(s.match(args[0]), func(ghfake.Request) { s.Advance(2 * time.Hour) })
 	},
 	// advance DURATION: moves the server's clock.
 	"advance": func(s *scene, args []string) {
@@ -114,6 +122,26 @@ var githubVerbs = map[string]func(s *scene, args []string){
 	"reopen":  func(s *scene, args []string) { s.ts.Check(s.maintainer().Reopen(s.number(args[0]))) },
 	"label":   func(s *scene, args []string) { s.maintainer().Label(s.number(args[0]), args[1:]...) },
 	"unlabel": func(s *scene, args []string) { s.maintainer().Unlabel(s.number(args[0]), args[1]) },
+	// auto-merge N on|off
+	"auto-merge": func(s *scene, args []string) {
+		if args[1] == "on" {
+			s.ts.Check(s.maintainer().EnableAutoMerge(s.number(args[0]), "squash"))
+		} else {
+			s.maintainer().DisableAutoMerge(s.number(args[0]))
+		}
+	},
+	// pass-checks N: lets the required checks pass, and prints what auto-merge then did.
+	"pass-checks": func(s *scene, args []string) {
+		merged, startsWorkflows := s.repo.PassChecks(s.number(args[0]))
+		fmt.Fprintf(s.ts.Stdout(), "merged: %t\npush workflows: %t\n", merged, startsWorkflows)
+	},
+	// enqueue N and dequeue N: add a pull request to the merge queue, and take it out.
+	"enqueue": func(s *scene, args []string) { s.maintainer().SetQueued(s.number(args[0]), true) },
+	"dequeue": func(s *scene, args []string) { s.maintainer().SetQueued(s.number(args[0]), false) },
+	// schedule FILE: prints whether GitHub still runs a workflow on its schedule.
+	"schedule": func(s *scene, args []string) {
+		fmt.Fprintln(s.ts.Stdout(), map[bool]string{true: "on", false: "off"}[s.repo.ScheduleIsOn(args[0])])
+	},
 	// surround N BEFORE AFTER: adds text around the body.
 	"surround": func(s *scene, args []string) {
 		number := s.number(args[0])
@@ -179,7 +207,11 @@ func (s *scene) token(args []string) {
 		"actions":          func() string { return s.repo.ActionsToken(ghfake.ReadWrite) },
 		"read-only":        func() string { return s.repo.ActionsToken(ghfake.ReadOnly) },
 		"no-pull-requests": func() string { return s.repo.ActionsToken(ghfake.Permissions{Contents: ghfake.CanWrite}) },
-		"pat":              func() string { return s.Token("maintainer", ghfake.ReadWrite) },
+		"no-issues": func() string {
+			return s.repo.ActionsToken(ghfake.Permissions{Contents: ghfake.CanWrite, PullRequests: ghfake.CanWrite})
+		},
+		"keep-alive": func() string { return s.repo.ActionsToken(ghfake.Permissions{Actions: ghfake.CanWrite}) },
+		"pat":        func() string { return s.Token("maintainer", ghfake.ReadWrite) },
 		"app": func() string {
 			app := s.CreateApp("updater", ghfake.ReadWrite)
 			owner, _, _ := strings.Cut(s.repo.FullName(), "/")
@@ -299,4 +331,9 @@ func (s *scene) number(text string) int {
 	number, err := strconv.Atoi(text)
 	s.ts.Check(err)
 	return number
+}
+
+func (s *scene) match(text string) (match ghfake.Match) {
+	s.ts.Check(json.Unmarshal([]byte(text), &match))
+	return match
 }

@@ -26,7 +26,7 @@ func (l Level) String() string { return [...]string{"none", "read", "write", "ad
 
 // Permissions is what a token may do.
 type Permissions struct {
-	Contents, PullRequests, Issues, Workflows Level
+	Contents, PullRequests, Issues, Workflows, Actions Level
 }
 
 // The usual sets of permissions.
@@ -44,10 +44,13 @@ const (
 	pullRequests scope = "pull_requests"
 	issues       scope = "issues"
 	workflows    scope = "workflows"
+	actions      scope = "actions"
 )
 
 func (p Permissions) level(s scope) Level {
-	return map[scope]Level{metadata: CanRead, contents: p.Contents, pullRequests: p.PullRequests, issues: p.Issues, workflows: p.Workflows}[s]
+	return map[scope]Level{
+		metadata: CanRead, contents: p.Contents, pullRequests: p.PullRequests, issues: p.Issues, workflows: p.Workflows, actions: p.Actions,
+	}[s]
 }
 
 type user struct {

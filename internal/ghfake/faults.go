@@ -20,7 +20,7 @@ const (
 	// Stall never answers.
 	Stall Effect = "stall"
 	// LoseReply carries the request out. It then breaks the connection, or answers with the
-	// fault's Status if that is set.
+	// fault's Status if that is set. With a Status of 2xx, the fault's Message is the whole body.
 	LoseReply Effect = "lose-reply"
 	// CutOff carries the request out and sends half of the reply's body.
 	CutOff Effect = "cut-off"
@@ -33,7 +33,21 @@ const (
 	// Crash refuses this and every later matching request with a status that nobody retries.
 	// The server sees what it would if the client had been killed.
 	Crash Effect = "crash"
+	// EmptyReply answers 200 with the fault's Message as the whole body, as a broken proxy does.
+	// It matches API requests, unless the fault names a Kind.
+	EmptyReply Effect = "empty-reply"
+	// RejectPush rejects a push with the fault's Message as the reason.
+	RejectPush Effect = "reject-push"
+	// PushTimeout and PushCommitRefs are two rejections of a push that pass on another try.
+	PushTimeout    Effect = "push-timeout"
+	PushCommitRefs Effect = "push-commit-refs"
 )
+
+var pushRejections = map[Effect]rejection{
+	RejectPush:     {reason: "pre-receive hook declined"},
+	PushTimeout:    {reason: "Unable to determine if workflow can be created or updated due to timeout; `workflows` scope may be required."},
+	PushCommitRefs: {reason: "failure", message: "fatal error in commit_refs"},
+}
 
 func (e Effect) reachesServer() bool { return e == LoseReply || e == CutOff }
 
@@ -42,6 +56,7 @@ const Forever = -1
 
 // Fault spoils some requests.
 type Fault struct {
+	// Match is embedded so that a script can write a fault as one flat JSON object.
 	Match
 	// Nth is the first matching request to spoil, counted from 1 since the fault was injected. Default: 1.
 	Nth int
@@ -67,8 +82,13 @@ func (t *Trigger) Hits() int { return int(t.hits.Load()) }
 // Inject sets a fault.
 func (s *Server) Inject(f Fault) *Trigger {
 	f.Effect = cmp.Or(f.Effect, Refuse)
-	if f.Effect == Crash {
+	switch f.Effect {
+	case Crash:
 		f.Times = Forever
+	case EmptyReply:
+		f.Kind, f.Status = cmp.Or(f.Kind, API), cmp.Or(f.Status, http.StatusOK)
+	case RejectPush, PushTimeout, PushCommitRefs:
+		f.Kind = GitPush
 	}
 	return s.addTrigger(&Trigger{fault: f})
 }
@@ -122,9 +142,19 @@ func (s *Server) trigger(r Request) (fault *Fault) {
 
 // applyFault replaces the reply with the fault's, and reports whether the fault has one.
 func (c *call) applyFault(f *Fault) bool {
+	if why, ok := pushRejections[f.Effect]; ok {
+		why.reason = cmp.Or(f.Message, why.reason)
+		c.server.report(c.rejectPush(parsePush(c.payload), why))
+		return true
+	}
 	var status int
 	var message string
 	switch {
+	case f.Status/100 == 2:
+		c.status = f.Status
+		c.header.Del("Link")
+		c.server.report(c.bytes("application/json; charset=utf-8", []byte(f.Message)))
+		return true
 	case f.Effect == Refuse, f.Effect == LoseReply && f.Status != 0:
 		status = http.StatusBadGateway
 	case f.Effect == Crash:

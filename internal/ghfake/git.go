@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -98,10 +99,14 @@ func (r *Repo) refsMoved() error {
 	if err != nil {
 		return err
 	}
+	before := r.refs
 	r.refs = map[string]ref{}
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
 		r.refs[fields[0]] = ref{object: fields[1], commit: fields[len(fields)-1]}
+	}
+	if !maps.Equal(before, r.refs) {
+		r.pushed = r.server.Now()
 	}
 	if r.parent != nil {
 		err = r.parent.syncPulls()

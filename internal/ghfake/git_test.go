@@ -189,3 +189,32 @@ func TestNthRequestAndCrash(t *testing.T) {
 	gh.ClearFaults()
 	c.git("ls-remote")
 }
+
+func TestPushesThatGitHubRejects(t *testing.T) {
+	gh, repo := start(t)
+	repo.Commit(ghfake.Commit{LFS: ghfake.Files{"stored.bin": "large"}})
+	c := clone(t, repo, repo.ActionsToken(ghfake.ReadWrite))
+	c.commit("file", "")
+	for effect, words := range map[ghfake.Effect]string{
+		ghfake.PushTimeout: "(Unable to determine if workflow can be", ghfake.PushCommitRefs: "remote: fatal error in commit_refs", ghfake.RejectPush: "declined",
+	} {
+		gh.Inject(ghfake.Fault{Effect: effect})
+		c.refused(words, "push")
+	}
+
+	pointer, _ := repo.ReadFile("main", "stored.bin")
+	c.commit("copy.bin", pointer)
+	c.git("push")
+	c.commit("copy.bin", strings.Replace(pointer, "size 5", "size 6", 1))
+	c.refused("GH008", "push")
+	c.git("reset", "--hard", "HEAD^")
+
+	repo.Configure(func(to *ghfake.Settings) { to.PushProtection = true })
+	c.commit("secret", "ghp_"+strings.Repeat("x", 36))
+	c.refused("Push cannot contain secrets", "push")
+
+	repo.Commit(ghfake.Commit{Branch: "topic", Files: ghfake.Files{"topic": ""}})
+	alice := repo.As("alice")
+	alice.SetQueued(alice.OpenPullRequest(ghfake.NewPullRequest{Title: "Topic", Head: "topic"}), true)
+	c.refused("added to a merge queue", "push", "origin", ":topic")
+}

@@ -87,10 +87,9 @@ func servePush(c *call) error {
 		return err
 	}
 	defer c.repo.lock()()
-	const resultType = "application/x-git-receive-pack-result"
 	p := parsePush(c.payload)
 	if len(p.updates) == 0 {
-		return c.bytes(resultType, nil) // git probes like this before a large push
+		return c.bytes(pushResultType, nil) // git probes like this before a large push
 	}
 	input := c.payload
 	if len(p.pack) > 0 {
@@ -98,11 +97,11 @@ func servePush(c *call) error {
 		if _, err := c.repo.run(p.pack, nil, "index-pack", "--stdin", "--fix-thin"); err != nil {
 			return refuse(http.StatusBadRequest, "%v", err)
 		}
-		if reason := c.violatedRule(p); reason != "" {
-			return c.bytes(resultType, p.rejection(reason))
-		}
 		input = []byte(string(p.commands) + emptyPack)
 	}
+	if why := c.violatedRule(p); why != nil {
+		return c.rejectPush(p, *why)
+	}
 	out, err := c.runService(receivePack, input)
-	return cmp.Or(err, c.repo.refsMoved(), c.bytes(resultType, out))
+	return cmp.Or(err, c.repo.refsMoved(), c.bytes(pushResultType, out))
 }

@@ -13,34 +13,25 @@ import (
 var firstField = regexp.MustCompile(`\{\s*(\w+)`)
 
 // mutations return GitHub's reason for refusing, or "".
-var mutations = map[string]func(r *Repo, p *pull, method string) string{
-	"enablePullRequestAutoMerge": func(r *Repo, p *pull, method string) string {
-		switch {
-		case r.settings.NoAutoMerge:
-			return "Pull request Auto merge is not allowed for this repository"
-		case p.Draft:
-			return "Pull request Pull request is a draft"
-		case r.settings.NoRequiredChecks:
-			return "Pull request Pull request is in clean status"
-		}
-		p.AutoMerge = strings.ToLower(cmp.Or(method, "merge"))
-		return ""
+var mutations = map[string]func(c *call, p *pull, method string) string{
+	"enablePullRequestAutoMerge": func(c *call, p *pull, method string) string {
+		return c.repo.enableAutoMerge(p, c.grant.user.login, strings.ToLower(cmp.Or(method, "merge")))
 	},
-	"disablePullRequestAutoMerge": func(_ *Repo, p *pull, _ string) string {
+	"disablePullRequestAutoMerge": func(_ *call, p *pull, _ string) string {
 		if p.AutoMerge == "" {
 			return "Can't disable auto-merge for this pull request."
 		}
 		p.AutoMerge = ""
 		return ""
 	},
-	"convertPullRequestToDraft": func(r *Repo, p *pull, _ string) string {
-		if r.settings.NoDrafts {
+	"convertPullRequestToDraft": func(c *call, p *pull, _ string) string {
+		if c.repo.settings.NoDrafts {
 			return "Draft pull requests are not supported in this repository."
 		}
 		p.Draft, p.AutoMerge = true, ""
 		return ""
 	},
-	"markPullRequestReadyForReview": func(_ *Repo, p *pull, _ string) string {
+	"markPullRequestReadyForReview": func(_ *call, p *pull, _ string) string {
 		p.Draft = false
 		return ""
 	},
@@ -85,6 +76,9 @@ func graphQL(c *call) error {
 	if it == nil || !c.sees(c.repo) {
 		return c.graphQLError("NOT_FOUND", fmt.Sprintf("Could not resolve to a node with the global id of '%s'", in.Variables["id"]))
 	}
+	if field == "node" && strings.Contains(in.Query, "isInMergeQueue") {
+		return c.graphQLData(field, object{"isInMergeQueue": it.pull.Queued})
+	}
 	if field == "node" {
 		return c.graphQLData(field, wireAutoMergeRequest(it.pull))
 	}
@@ -96,7 +90,7 @@ func graphQL(c *call) error {
 	if !it.Open {
 		return c.graphQLError("UNPROCESSABLE", "Pull request is closed")
 	}
-	if reason := mutate(c.repo, it.pull, in.Variables["method"]); reason != "" {
+	if reason := mutate(c, it.pull, in.Variables["method"]); reason != "" {
 		return c.graphQLError("UNPROCESSABLE", reason)
 	}
 	return c.graphQLData(field, object{"clientMutationId": nil})

@@ -7,7 +7,7 @@ import (
 
 const graphQLPage = 100
 
-// queryRepository answers with the repository's tags, or with the pull requests of each
+// queryRepository answers with the repository's merge methods, its tags, or with the pull requests of each
 // variable named headN under that alias.
 func (c *call) queryRepository(query string, variables map[string]string) error {
 	name := variables["owner"] + "/" + variables["name"]
@@ -17,6 +17,12 @@ func (c *call) queryRepository(query string, variables map[string]string) error 
 	}
 	if c.repo == nil || !c.sees(c.repo) {
 		return c.graphQLError("NOT_FOUND", "Could not resolve to a Repository with the name '"+name+"'.")
+	}
+	if strings.Contains(query, "mergeCommitAllowed") {
+		allows := c.repo.settings.allowsMethod
+		return c.graphQLData("repository", object{
+			"mergeCommitAllowed": allows("merge"), "squashMergeAllowed": allows("squash"), "rebaseMergeAllowed": allows("rebase"),
+		})
 	}
 	needed, list := pullRequests, c.repo.pullsByHead
 	if strings.Contains(query, "refs(") {

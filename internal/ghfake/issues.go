@@ -105,7 +105,7 @@ func (r *Repo) edit(it *item, to change) error {
 func (r *Repo) close(it *item) {
 	it.Open, it.closed = false, r.server.Now()
 	if it.pull != nil {
-		it.pull.AutoMerge = ""
+		it.pull.AutoMerge, it.pull.Queued = "", false
 	}
 }
 

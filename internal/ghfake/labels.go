@@ -8,6 +8,7 @@ import (
 
 const maxLabel = 50
 
+// addLabels adds none if one of them cannot be created.
 func addLabels(c *call, it *item) error {
 	var in struct{ Labels []string }
 	if err := c.decode(&in); err != nil {
@@ -17,7 +18,12 @@ func addLabels(c *call, it *item) error {
 		if label == "" || utf8.RuneCountInString(label) > maxLabel {
 			return invalidField("Label", "name", "invalid")
 		}
+		if !slices.ContainsFunc(c.repo.settings.Labels, sameName(label)) && !c.may(issues, CanWrite) {
+			detail := object{"resource": "Repository", "field": "label", "code": "unauthorized"}
+			return &refusal{http.StatusForbidden, "You do not have permission to create labels on this repository.", detail}
+		}
 	}
+	c.repo.settings.Labels = addNames(c.repo.settings.Labels, in.Labels...)
 	it.Labels = addNames(it.Labels, in.Labels...)
 	return c.json(http.StatusOK, mapSlice(it.Labels, c.repo.wireLabel))
 }

@@ -28,6 +28,10 @@ type PullState struct {
 	Merged  bool
 	// AutoMerge is "merge", "squash" or "rebase", or "" when it is off.
 	AutoMerge string
+	// AutoMergeBy is who last switched it on.
+	AutoMergeBy string
+	// Queued is whether it is in the merge queue.
+	Queued    bool
 	Reviewers []string
 	Teams     []string
 }

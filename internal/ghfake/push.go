@@ -10,9 +10,6 @@ import (
 const emptyPack = "PACK\x00\x00\x00\x02\x00\x00\x00\x00" +
 	"\x02\x9d\x08\x82\x3b\xd8\xa8\xea\xb5\x10\xad\x6a\xc7\x5c\x82\x3c\xfd\x3e\xd3\x1e"
 
-// maxDeflateRatio is more than zlib can reach, so a smaller pack holds no new oversized file.
-const maxDeflateRatio = 1100
-
 // push is a request to git-receive-pack.
 type push struct {
 	updates  []refUpdate
@@ -48,43 +45,26 @@ func parsePush(data []byte) push {
 	return push{}
 }
 
-// violatedRule returns why GitHub would reject the push, or "".
-func (c *call) violatedRule(p push) string {
-	var added []string
-	for _, u := range p.updates {
-		if strings.Trim(u.to, "0") != "" {
-			added = append(added, u.to)
-		}
-	}
-	added = append(added, "--not", "--all")
-
-	if !c.may(workflows, CanWrite) {
-		out, _ := c.repo.git(append(append([]string{"log", "--format=", "--name-only"}, added...), "--", ".github/workflows")...)
-		if file, _, _ := strings.Cut(strings.TrimSpace(out), "\n"); file != "" && c.grant.user.isBot() {
-			return fmt.Sprintf("refusing to allow a GitHub App to create or update workflow `%s` without `workflows` permission", file)
-		} else if file != "" {
-			return fmt.Sprintf("refusing to allow a Personal Access Token to create or update workflow `%s` without `workflow` scope", file)
-		}
-	}
-	limit := c.repo.settings.maxFileSize()
-	if len(p.pack) > limit/maxDeflateRatio {
-		oversized := []string{"rev-list", "--objects", "--quiet", "--filter-print-omitted", fmt.Sprintf("--filter=blob:limit=%d", limit+1)}
-		if out, _ := c.repo.git(append(oversized, added...)...); out != "" {
-			return "pre-receive hook declined: GH001: Large files detected"
-		}
-	}
-	return ""
+// rejection is why GitHub turns a push down: git prints the message as "remote:" lines, and the
+// reason beside each ref.
+type rejection struct {
+	reason, message string
 }
 
-// rejection is receive-pack's report that no ref was updated.
-func (p push) rejection(reason string) []byte {
+const pushResultType = "application/x-git-receive-pack-result"
+
+// rejectPush answers with receive-pack's report that no ref was updated.
+func (c *call) rejectPush(p push, why rejection) error {
 	report := packet("unpack ok\n")
 	for _, u := range p.updates {
-		report += packet(fmt.Sprintf("ng %s %s\n", u.ref, reason))
+		report += packet(fmt.Sprintf("ng %s %s\n", u.ref, why.reason))
 	}
 	report += flushPacket
 	if p.sideBand {
 		report = packet("\x01"+report) + flushPacket
 	}
-	return []byte(report)
+	if p.sideBand && why.message != "" {
+		report = packet("\x02"+why.message+"\n") + report
+	}
+	return c.bytes(pushResultType, []byte(report))
 }

@@ -97,7 +97,14 @@ func listTags(c *call) error {
 	}))
 }
 
+// maxListedReleases is where GitHub's list ends, although its links lead further.
+const maxListedReleases = 1000
+
 func listReleases(c *call) error {
+	size, number := c.askedPage()
+	if number > (maxListedReleases+size-1)/size {
+		return refuse(http.StatusUnprocessableEntity, "Only the first %d results are available.", maxListedReleases)
+	}
 	visible := filter(c.repo.releases, func(rel *release) bool { return !rel.Draft || c.may(contents, CanWrite) })
 	return c.json(http.StatusOK, page(c, newestFirst(visible), c.repo.wireRelease))
 }

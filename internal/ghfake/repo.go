@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Settings are a repository's settings. The zero value is a public repository that allows everything.
@@ -27,6 +28,16 @@ type Settings struct {
 	NoRequiredChecks bool
 	NoDrafts         bool
 	NoIssues         bool
+	// UnstableStatus has a check that is not required fail or wait, so that GitHub refuses auto-merge.
+	UnstableStatus bool
+	// StrictBase is "Require branches to be up to date before merging".
+	StrictBase bool
+	// MergeMethods are those allowed, of "merge", "squash" and "rebase". None means all.
+	MergeMethods []string
+	// Labels are those that exist. Creating another needs the permission to write issues.
+	Labels []string
+	// PushProtection rejects a push that adds a GitHub token.
+	PushProtection bool
 	// SlowMergeability leaves "mergeable" null in the first reply after each change, as GitHub often does.
 	SlowMergeability bool
 	// MaxFileSize and MaxTreeEntries replace GitHub's 100 MiB and 100,000, so that tests can reach them.
@@ -37,6 +48,10 @@ type Settings struct {
 func (s Settings) defaultBranch() string { return cmp.Or(s.DefaultBranch, "main") }
 func (s Settings) maxFileSize() int      { return cmp.Or(s.MaxFileSize, 100<<20) }
 func (s Settings) maxTreeEntries() int   { return cmp.Or(s.MaxTreeEntries, 100_000) }
+
+func (s Settings) allowsMethod(method string) bool {
+	return len(s.MergeMethods) == 0 || slices.Contains(s.MergeMethods, method)
+}
 
 // Repo is a repository.
 type Repo struct {
@@ -57,6 +72,9 @@ type Repo struct {
 	releases   []*release
 	// items are the issues and the pull requests, which share their numbers.
 	items []*item
+	// pushed is when a ref last moved, and enabled when each workflow file was last enabled.
+	pushed  time.Time
+	enabled map[string]time.Time
 }
 
 // CreateRepo creates an empty repository called OWNER/NAME.
@@ -67,6 +85,7 @@ func (s *Server) createRepo(fullName string, parent *Repo) *Repo {
 	r := &Repo{
 		server: s, id: id, dir: filepath.Join(s.dir, fmt.Sprintf("%d.git", id)), parent: parent, mu: &sync.Mutex{},
 		roles: map[string]Level{}, listedTags: map[string]string{}, lfs: map[string][]byte{}, signed: map[string]bool{},
+		enabled: map[string]time.Time{},
 	}
 	if parent != nil {
 		r.mu = parent.mu

@@ -22,6 +22,7 @@ func (s *Server) apiRoutes() *http.ServeMux {
 	}
 	repo("GET", "", getRepo, metadata)
 	repo("GET", "/collaborators/{username}/permission", getPermission, metadata)
+	repo("PUT", "/actions/workflows/{workflow_id}/enable", enableWorkflow, actions)
 	repo("GET", "/releases", listReleases, contents)
 	repo("GET", "/releases/assets/{asset_id}", getAsset, contents)
 	repo("GET", "/tags", listTags, metadata)

@@ -185,15 +185,19 @@ func (c *call) number(name string) int64 {
 
 func (c *call) query(name string) string { return c.req.URL.Query().Get(name) }
 
+func (c *call) askedPage() (size, number int) {
+	size, _ = strconv.Atoi(c.query("per_page"))
+	number, _ = strconv.Atoi(c.query("page"))
+	if size <= 0 {
+		size = 30
+	}
+	return min(size, 100), max(number, 1)
+}
+
 // page cuts the asked page out of a list, and links the others.
 func page[T any](c *call, all []T, wire func(T) object) []object {
-	size, number := 30, 1
-	if n, _ := strconv.Atoi(c.query("per_page")); n > 0 {
-		size = min(n, 100)
-	}
-	if n, _ := strconv.Atoi(c.query("page")); n > 0 {
-		number = min(n, len(all)+1)
-	}
+	size, number := c.askedPage()
+	number = min(number, len(all)+1)
 	last := (len(all) + size - 1) / size
 	if number < last {
 		link := func(n int, rel string) string {

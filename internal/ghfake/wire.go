@@ -138,7 +138,7 @@ func (r *Repo) wirePullSummary(it *item) object {
 		"_links": object{}.fill(object{"href": self}, "comments commits statuses html issue review_comments review_comment self"),
 	}).fill(nil, "merge_commit_sha auto_merge").links(self, "comments commits diff patch review_comment review_comments statuses")
 	if p.AutoMerge != "" {
-		wire["auto_merge"] = object{"enabled_by": wire["user"], "merge_method": p.AutoMerge, "commit_title": it.Title, "commit_message": ""}
+		wire["auto_merge"] = object{"enabled_by": r.server.wireUser(p.AutoMergeBy), "merge_method": p.AutoMerge, "commit_title": it.Title, "commit_message": ""}
 	}
 	return wire
 }
@@ -152,6 +152,8 @@ func (r *Repo) wirePull(it *item) object {
 		wire.set(object{"mergeable": true, "mergeable_state": "clean"})
 		if trial.tree == "" {
 			wire.set(object{"mergeable": false, "mergeable_state": "dirty"})
+		} else if r.isBehind(it.pull) {
+			wire["mergeable_state"] = "behind"
 		}
 	}
 	return wire
