@@ -3,138 +3,110 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sdkregen/sdkregen/internal/cli/action"
-	"github.com/sdkregen/sdkregen/internal/command/fleet"
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/command/check"
+	"github.com/sdkregen/sdkregen/internal/command/matrix"
+	"github.com/sdkregen/sdkregen/internal/command/publish"
+	"github.com/sdkregen/sdkregen/internal/command/review"
+	"github.com/sdkregen/sdkregen/internal/command/run"
+	"github.com/sdkregen/sdkregen/internal/command/verify"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-func (a *app) actionCommand() *cobra.Command {
+func actionCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:    "action",
 		Short:  "Run as the GitHub Action, with its inputs in INPUT_ variables",
 		Hidden: true,
 		Args:   cobra.NoArgs,
-		RunE:   func(cmd *cobra.Command, _ []string) error { return a.action(cmd.Context()) },
+		RunE:   func(cmd *cobra.Command, _ []string) error { return runAction(cmd.Context(), env) },
 	}
 }
 
-func (a *app) action(ctx context.Context) error {
-	if a.getenv("GITHUB_ACTIONS") == "true" {
-		log := action.NewLog(a.Stdout)
+func runAction(ctx context.Context, env *command.Env) error {
+	if env.Getenv("GITHUB_ACTIONS") == "true" {
+		log := action.NewLog(env.Stdout)
 		results := progress.Lines(func(line string) { log.Infof("%s", line) })
 		defer results.Close()
-		a.log, a.showError, a.Stdout = log, log.Error, results
+		env.Log, env.Stdout, env.Color = log, results, false
 	}
-	in, err := action.ReadInputs(a.getenv)
-	a.maskCredentials()
-	a.log.Mask(in.Token)
-	a.log.Mask(in.AppKey)
-	a.Environ = slices.Concat(a.Environ, in.Credentials())
-	var outputs action.Outputs
+	in, err := action.ReadInputs(env.Getenv)
+	maskCredentials(env)
+	env.Log.Mask(in.Token)
+	env.Log.Mask(in.AppKey)
+	// An input wins over the job's variable.
+	env.GitHub.Token = cmp.Or(in.Token, env.GitHub.Token)
+	if in.AppID != "" {
+		env.GitHub.AppID, env.GitHub.AppKey = in.AppID, in.AppKey
+	}
+	var outcome command.Outcome
 	if err == nil {
-		a.log.Infof("sdkregen %s, mode %s", versionLine(), in.Mode)
-		outputs, err = a.runMode(ctx, in)
+		env.Log.Infof("sdkregen %s, mode %s", versionLine(), in.Mode)
+		outcome, err = runMode(ctx, *env, in)
 	}
-	return errors.Join(err, outputs.Set(a.getenv))
+	return errors.Join(err, action.Outputs(outcome).Set(env.Getenv))
 }
 
 // runMode returns what there is to output also with an error.
-func (a *app) runMode(ctx context.Context, in action.Inputs) (action.Outputs, error) {
+func runMode(ctx context.Context, env command.Env, in action.Inputs) (command.Outcome, error) {
 	// The plan's path starts from the workspace, as it does for the steps that upload and download it.
-	plan, err := filepath.Abs(a.path(cmp.Or(in.Plan, filepath.Join(a.tempDir(), "sdkregen-plan.json"))))
+	plan, err := filepath.Abs(env.Path(cmp.Or(in.Plan, filepath.Join(env.TempDir, "sdkregen-plan.json"))))
 	if err != nil {
-		return action.Outputs{}, err
+		return command.Outcome{}, err
 	}
-	if in.Directory != "" {
-		a.directory = a.path(in.Directory)
-	}
+	env.Dir = env.Path(in.Directory)
 	if in.FailOn != "" && in.Mode != action.Review {
-		a.log.Warnf("the input fail-on has no effect in mode %s; a later step can test the output breaking", in.Mode)
+		env.Log.Warnf("the input fail-on has no effect in mode %s; a later step can test the output breaking", in.Mode)
 	}
-	scope := scopeFlags{config: in.Config, packages: in.Packages}
+	scope := command.Scope{Config: in.Config, Packages: in.Packages}
 	for name, value := range in.Settings {
 		if name != "sdk" || in.Mode != action.Review {
-			scope.settings = append(scope.settings, name+"="+value)
+			scope.Settings = append(scope.Settings, name+"="+value)
 		}
 	}
 
-	var outcome passOutcome
 	switch in.Mode {
 	case action.Setup:
-		err = a.setupMode()
+		return command.Outcome{}, action.AddProgramToPath(env.Getenv)
 	case action.Verify:
-		err = a.verify(ctx, scope)
+		return command.Outcome{}, verify.Run(ctx, env, verify.Options{Scope: scope})
 	case action.Check:
-		return a.checkMode(ctx, scope)
+		return check.Run(ctx, env, check.Options{Scope: scope, MaxJobs: matrix.MaxJobs})
 	case action.Review:
-		return a.reviewMode(ctx, reviewFlags{scopeFlags: scope, sdk: in.Settings["sdk"], failOn: string(in.FailOn), dryRun: in.DryRun})
+		return reviewMode(ctx, env, review.Options{Scope: scope, SDK: in.Settings["sdk"], FailOn: in.FailOn, DryRun: in.DryRun})
 	case action.Publish:
-		outcome, err = a.publishFile(ctx, plan, publishFlags{scopeFlags: scope, dryRun: in.DryRun})
-	default:
-		flags := runFlags{scopeFlags: scope, base: in.Base, to: in.Version, dryRun: in.DryRun, local: in.Mode == action.Local}
-		if in.Mode == action.Plan {
-			flags.planOut = plan
-			// Writing the plan reports a folder that could not be made.
-			_ = os.MkdirAll(filepath.Dir(plan), 0o755)
-		}
-		outcome, err = a.run(ctx, flags)
+		return publish.Run(ctx, env, plan, publish.Options{Scope: scope, DryRun: in.DryRun})
 	}
-	return action.Outputs{Results: outcome.results, Report: outcome.report, Plan: outcome.plan, Pending: outcome.pending}, err
+	opts := run.Options{Scope: scope, Base: in.Base, To: in.Version, DryRun: in.DryRun, Local: in.Mode == action.Local}
+	if in.Mode == action.Plan {
+		opts.PlanOut = plan
+		// Writing the plan reports a folder that could not be made.
+		_ = os.MkdirAll(filepath.Dir(plan), 0o755)
+	}
+	return runForEvent(ctx, env, opts)
 }
 
-func (a *app) reviewMode(ctx context.Context, flags reviewFlags) (outputs action.Outputs, err error) {
-	found, err := a.review(ctx, flags)
+func reviewMode(ctx context.Context, env command.Env, opts review.Options) (outcome command.Outcome, err error) {
+	found, err := reviewForEvent(ctx, env, opts)
 	if found == nil {
-		return outputs, err
+		return outcome, err
 	}
 	for _, sdk := range found.SDKs {
-		outputs.Results = append(outputs.Results, pullreq.Result{
+		outcome.Results = append(outcome.Results, pullreq.Result{
 			Package: sdk.Folder, Operation: pullreq.None, Message: sdk.Report.Verdict(),
 			Breaking: sdk.Report.Count(summarize.LevelBreaking), Bump: string(sdk.Report.Bump),
 		})
 	}
-	report, writeErr := a.saveReport("", found.Markdown(0, ""))
-	outputs.Report = report
-	return outputs, errors.Join(err, writeErr)
-}
-
-func (a *app) checkMode(ctx context.Context, flags scopeFlags) (outputs action.Outputs, err error) {
-	tree, scope, err := a.scope(ctx, flags)
-	if err != nil {
-		return outputs, err
-	}
-	client, err := a.reader(ctx)
-	if err != nil {
-		return outputs, err
-	}
-	statuses, err := a.bot(client).Check(ctx, tree, scope)
-	a.print(statusTable(statuses))
-	for _, status := range statuses {
-		result := pullreq.Result{Package: status.Package, Operation: pullreq.None, OldVersion: status.Current}
-		if status.Behind {
-			outputs.Pending, result.NewVersion = true, status.Latest
-		}
-		outputs.Results = append(outputs.Results, result)
-	}
-	matrix, jsonErr := json.Marshal(packageMatrix(statuses, fleet.MaxJobs))
-	outputs.Matrix = string(matrix)
-	return outputs, errors.Join(err, jsonErr)
-}
-
-func (a *app) setupMode() error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return action.AddPath(a.getenv, filepath.Dir(program))
+	report, writeErr := env.SaveReport("", found.Markdown(0, ""))
+	outcome.Report = report
+	return outcome, errors.Join(err, writeErr)
 }

@@ -2,29 +2,46 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/cli/action"
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/command/review"
+	"github.com/sdkregen/sdkregen/internal/command/run"
 )
 
-// readEvent adds what the workflow's event asks for, and reports whether it asks for anything.
-func (a *app) readEvent(request *bot.Request) (bool, error) {
-	event, err := action.ReadEvent(a.getenv)
+// runForEvent is the command run, with what the workflow's event asks for added to the flags.
+func runForEvent(ctx context.Context, env command.Env, opts run.Options) (command.Outcome, error) {
+	if opts.Local {
+		return run.Run(ctx, env, opts)
+	}
+	event, err := action.ReadEvent(env.Getenv)
 	if err != nil {
-		return false, err
+		return command.Outcome{}, err
 	}
-	request.To = cmp.Or(request.To, event.Version)
-	if len(request.Packages) == 0 && event.Package != "" {
-		request.Packages = []string{event.Package}
+	opts.To = cmp.Or(strings.TrimSpace(opts.To), event.Version)
+	if strings.TrimSpace(strings.Join(opts.Scope.Packages, "")) == "" {
+		opts.Scope.Packages = []string{event.Package}
 	}
-	if event.Name != "issue_comment" {
-		return true, nil
+	if words, isCommand := bot.CommandWords(event.Comment.Body); isCommand && event.Name == "issue_comment" && event.PullRequest != 0 {
+		opts.Comment = &bot.Command{Number: event.PullRequest, CommentID: event.Comment.ID, Author: event.Comment.Author, Words: words}
+	} else if event.Name == "issue_comment" {
+		env.Log.Infof("the comment is no new command on a pull request, so there is nothing to do")
+		opts.Idle = true
 	}
-	words, isCommand := bot.CommandWords(event.Comment.Body)
-	if !isCommand || event.PullRequest == 0 {
-		a.log.Infof("the comment is no new command on a pull request, so there is nothing to do")
-		return false, nil
+	return run.Run(ctx, env, opts)
+}
+
+// reviewForEvent is the command review, for the event's pull request unless the flags name one.
+func reviewForEvent(ctx context.Context, env command.Env, opts review.Options) (*review.Result, error) {
+	if opts.PullRequest == 0 {
+		event, err := action.ReadEvent(env.Getenv)
+		if err != nil {
+			return nil, err
+		}
+		opts.PullRequest = event.PullRequest
 	}
-	request.Command = &bot.Command{Number: event.PullRequest, CommentID: event.Comment.ID, Author: event.Comment.Author, Words: words}
-	return true, nil
+	return review.Command(ctx, env, opts)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sdkregen/sdkregen/internal/cli/action"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -13,15 +15,15 @@ import (
 var inputErrors = []error{regen.ErrInvalidSchema, summarize.ErrInvalidInput}
 
 // exit prints the error that ended the run, and returns the exit code.
-func (a *app) exit(ctx context.Context, err error) int {
+func exit(ctx context.Context, log progress.Log, err error) int {
 	if err == nil {
 		return 0
 	}
 	if ctx.Err() != nil {
-		a.showError("interrupted; the next run picks up from here")
+		showError(log, "interrupted; the next run picks up from here")
 		return int(fault.RunFailed)
 	}
-	a.showError(err.Error())
+	showError(log, err.Error())
 	kind, known := fault.KindOf(err)
 	for _, sentinel := range inputErrors {
 		if !known && errors.Is(err, sentinel) {
@@ -29,4 +31,12 @@ func (a *app) exit(ctx context.Context, err error) int {
 		}
 	}
 	return int(kind)
+}
+
+func showError(log progress.Log, message string) {
+	if runner, ok := log.(*action.Log); ok {
+		runner.Error(message)
+	} else {
+		log.Infof("error: %s", message)
+	}
 }

@@ -1,4 +1,5 @@
-// Package cli is the command line: commands, flags, the environment, wiring and exit codes.
+// Package cli is the command line: flags, the environment and exit codes. The commands are in
+// package command and below it.
 package cli
 
 import (
@@ -28,7 +29,6 @@ type Process struct {
 
 // Main runs sdkregen as the current process and returns its exit code.
 func Main() int {
-	heedAddressLimit()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// The first signal asks for a clean end. A second one ends the process at once.
@@ -40,6 +40,7 @@ func Main() int {
 func Run(ctx context.Context, process Process) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a := newApp(process)
-	return a.exit(ctx, a.execute(ctx, process.Args))
+	env := newEnv(process)
+	err := execute(ctx, env, process.Args)
+	return exit(ctx, env.Log, err)
 }

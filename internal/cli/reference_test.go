@@ -60,7 +60,7 @@ func wantExactly(t *testing.T, place string, listed, names []string) {
 }
 
 func TestReferenceHasEveryCommandAndFlag(t *testing.T) {
-	page, root := tableNames(t, "docs/cli.md"), newApp(Process{}).rootCommand()
+	page, root := tableNames(t, "docs/cli.md"), rootCommand(newEnv(Process{}))
 	root.InitDefaultVersionFlag()
 	headings := []string{"Shell completion", "Environment"}
 	for _, cmd := range append(root.Commands(), root) {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/sethvargo/go-githubactions"
 
+	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
-	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // Mode is the job that one step does.
@@ -28,10 +28,7 @@ const (
 	Setup   Mode = "setup"
 )
 
-var (
-	modes  = []Mode{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
-	levels = []summarize.Level{summarize.LevelBreaking, summarize.LevelWarning, summarize.LevelAddition, summarize.LevelInfo}
-)
+var modes = []Mode{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
 
 // Inputs are the Action's inputs. An empty one is unset.
 type Inputs struct {
@@ -41,7 +38,7 @@ type Inputs struct {
 	Packages             []string
 	Version, Base, Plan  string
 	DryRun               bool
-	FailOn               summarize.Level
+	FailOn               string
 	// Settings are those of config.Settings that have a value.
 	Settings map[string]string
 }
@@ -70,7 +67,7 @@ func ReadInputs(getenv func(string) string) (Inputs, error) {
 	if in.Mode, err = oneOf("mode", input("mode"), modes); err != nil {
 		return in, err
 	}
-	if in.FailOn, err = oneOf("fail-on", input("fail-on"), levels); err != nil {
+	if in.FailOn, err = oneOf("fail-on", input("fail-on"), command.GateLevels); err != nil {
 		return in, err
 	}
 	if in.DryRun, err = textfile.Literal("the input dry-run", cmp.Or(input("dry-run"), "false")).Bool(); err != nil {
@@ -97,7 +94,8 @@ func (in Inputs) checkCombination() error {
 }
 
 func oneOf[T ~string](name, value string, allowed []T) (T, error) {
-	if word := T(strings.ToLower(value)); word == "" || slices.Contains(allowed, word) {
+	word := T(strings.ToLower(value))
+	if word == "" || slices.Contains(allowed, word) {
 		return word, nil
 	}
 	var words []string
@@ -105,17 +103,4 @@ func oneOf[T ~string](name, value string, allowed []T) (T, error) {
 		words = append(words, string(word))
 	}
 	return "", fault.Input("the input %s cannot be %q", name, value).Hint("use one of %s", strings.Join(words, ", "))
-}
-
-// Credentials returns the variables that give the credentials to the rest of sdkregen. They
-// replace those of the job, so that an input always wins.
-func (in Inputs) Credentials() []string {
-	var variables []string
-	if in.Token != "" {
-		variables = append(variables, "GITHUB_TOKEN="+in.Token)
-	}
-	if in.AppID != "" {
-		variables = append(variables, "SDKREGEN_APP_ID="+in.AppID, "SDKREGEN_APP_KEY="+in.AppKey)
-	}
-	return variables
 }

@@ -39,20 +39,21 @@ func NewLog(out io.Writer) *Log {
 
 // Warnf implements progress.Log with an annotation.
 func (l *Log) Warnf(format string, args ...any) {
-	l.in(nil, func() { l.annotation().Warningf("%s", l.clean(fmt.Sprintf(format, args...))) })
+	l.inGroup(nil, func() { l.annotation().Warningf("%s", l.clean(fmt.Sprintf(format, args...))) })
 }
 
 // Error shows the error that ends the run as an annotation.
 func (l *Log) Error(message string) {
-	l.in(nil, func() { l.annotation().Errorf("%s", l.clean(message)) })
+	l.inGroup(nil, func() { l.annotation().Errorf("%s", l.clean(message)) })
 }
 
 // Mask implements progress.Log. The runner hides the secret in later steps too.
 func (l *Log) Mask(secret string) {
 	l.Add(secret)
 	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= progress.ShortestSecret {
-			l.in(nil, func() { l.runner.AddMask(line) })
+		line = strings.TrimSpace(line)
+		if len(line) >= progress.ShortestSecret {
+			l.inGroup(nil, func() { l.runner.AddMask(line) })
 		}
 	}
 }
@@ -62,33 +63,35 @@ func (l *Log) Mask(secret string) {
 func (l *Log) Output(title string) io.WriteCloser {
 	g := &group{title: l.clean(title)}
 	lines := progress.Lines(func(line string) {
-		l.in(g, func() { l.runner.Infof("%s", l.clean(line)) })
+		l.inGroup(g, func() { l.runner.Infof("%s", l.clean(line)) })
 	})
-	return section{lines, l}
+	return section{lines: lines, log: l}
 }
 
 type section struct {
-	io.WriteCloser
-	log *Log
+	lines io.WriteCloser
+	log   *Log
 }
 
+func (s section) Write(text []byte) (int, error) { return s.lines.Write(text) }
+
 func (s section) Close() error {
-	defer s.log.in(nil, func() {})
-	return s.WriteCloser.Close()
+	defer s.log.inGroup(nil, func() {})
+	return s.lines.Close()
 }
 
 type plainLines struct{ log *Log }
 
 func (p plainLines) Write(text []byte) (n int, err error) {
-	p.log.in(nil, func() { n, err = p.log.out.Write(text) })
+	p.log.inGroup(nil, func() { n, err = p.log.out.Write(text) })
 	return n, err
 }
 
-// in calls write inside a group, or for nil outside of all. A log that cannot be written stops no run.
-func (l *Log) in(g *group, write func()) {
+// inGroup calls write inside a group, or for nil outside of all. A log that cannot be written stops no run.
+func (l *Log) inGroup(g *group, write func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_ = guarded(func() {
+	_ = recoverAsError(func() {
 		if left := l.open; left != g {
 			l.open = g
 			if left != nil {

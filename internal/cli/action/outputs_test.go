@@ -54,7 +54,7 @@ func TestFilesThatCannotBeWritten(t *testing.T) {
 	getenv := func(string) string { return absent }
 	for want, err := range map[string]error{
 		"cannot set the outputs":        action.Outputs{}.Set(getenv),
-		"cannot add to the job's PATH":  action.AddPath(getenv, "bin"),
+		"cannot add to the job's PATH":  action.AddProgramToPath(getenv),
 		"cannot write the step summary": action.AddSummary(getenv, func(int) string { return "report" }),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {

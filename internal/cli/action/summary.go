@@ -25,7 +25,7 @@ func AddSummary(getenv func(string) string, render func(limit int) string) error
 		return fmt.Errorf("the step summary is full")
 	}
 	summary, runner := render(room), githubactions.New(githubactions.WithGetenv(getenv))
-	if err := guarded(func() { runner.AddStepSummary(summary) }); err != nil {
+	if err := recoverAsError(func() { runner.AddStepSummary(summary) }); err != nil {
 		return fmt.Errorf("cannot write the step summary: %w", err)
 	}
 	return nil

@@ -1,5 +1,5 @@
-// Package demo sets a scene on the local GitHub: a provider with releases, and a repository that
-// keeps its SDK.
+// Package demo is the command that shows a whole pass on a local GitHub, which has a provider with
+// releases and a repository that keeps its SDK. Tests use the same two repositories.
 package demo
 
 import (

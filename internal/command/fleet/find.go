@@ -40,7 +40,7 @@ func newMember(client *ghclient.Client, repository ghclient.Repository) member {
 }
 
 // find returns each selected repository once, under its current name.
-func (f *Fleet) find(ctx context.Context, selection Selection) ([]member, error) {
+func (f *fleet) find(ctx context.Context, selection Selection) ([]member, error) {
 	members := make([]member, len(selection.Named))
 	f.each(ctx, "Looking up repositories", len(members), func(i int) { members[i] = f.lookUp(ctx, selection.Named[i]) })
 	accounts, err := f.accounts(ctx, selection)
@@ -55,10 +55,10 @@ func (f *Fleet) find(ctx context.Context, selection Selection) ([]member, error)
 	return slices.CompactFunc(members, func(a, b member) bool { return strings.EqualFold(a.name, b.name) }), ctx.Err()
 }
 
-func (f *Fleet) lookUp(ctx context.Context, repo ghclient.Repo) member {
+func (f *fleet) lookUp(ctx context.Context, repo ghclient.Repo) member {
 	var found member
-	err := f.unlessExhausted(f.Client, func() error {
-		client, err := f.Client.ForRepo(ctx, repo)
+	err := f.unlessExhausted(f.client, func() error {
+		client, err := f.client.ForRepo(ctx, repo)
 		if err != nil {
 			return err
 		}
@@ -81,10 +81,10 @@ type account struct {
 	suspended bool
 }
 
-func (f *Fleet) accounts(ctx context.Context, selection Selection) ([]account, error) {
+func (f *fleet) accounts(ctx context.Context, selection Selection) ([]account, error) {
 	var accounts []account
-	if f.App && (selection.Installations || len(selection.Orgs) > 0) {
-		installations, err := f.Client.Installations(ctx)
+	if f.isApp() && (selection.Installations || len(selection.Orgs) > 0) {
+		installations, err := f.client.Installations(ctx)
 		if err != nil {
 			return nil, fault.Failed("cannot list the App's installations: %w", err)
 		}
@@ -97,17 +97,17 @@ func (f *Fleet) accounts(ctx context.Context, selection Selection) ([]account, e
 	for _, org := range selection.Orgs {
 		if !slices.ContainsFunc(accounts, func(known account) bool { return strings.EqualFold(known.name, org) }) {
 			list := func(ctx context.Context) ([]ghclient.Repository, error) { return f.listOrg(ctx, org) }
-			accounts = append(accounts, account{name: org, client: f.Client, list: list})
+			accounts = append(accounts, account{name: org, client: f.client, list: list})
 		}
 	}
 	return accounts, nil
 }
 
-func (f *Fleet) listOrg(ctx context.Context, org string) ([]ghclient.Repository, error) {
-	if f.App {
+func (f *fleet) listOrg(ctx context.Context, org string) ([]ghclient.Repository, error) {
+	if f.isApp() {
 		return nil, fault.Failed("the App is not installed there").Hint("check the name, or install the App on that account")
 	}
-	repositories, err := f.Client.OrgRepositories(ctx, org)
+	repositories, err := f.client.OrgRepositories(ctx, org)
 	if errors.Is(err, ghclient.ErrNotFound) {
 		return nil, fault.Failed("there is no such organization").Hint("check the name; a user's repositories have to be named, or listed in a file for --from")
 	}

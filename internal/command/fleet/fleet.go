@@ -1,4 +1,4 @@
-// Package fleet makes the bot's pass over many repositories, none of which it trusts.
+// Package fleet is the command that makes the bot's pass over many repositories, none of which it trusts.
 package fleet
 
 import (
@@ -12,7 +12,8 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/bot"
-	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/command/publish"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -23,40 +24,36 @@ import (
 // MaxParallel stays under the 100 concurrent requests that GitHub allows.
 const MaxParallel = 64
 
-// Mode is how far a run goes.
-type Mode int
+// mode is how far a run goes.
+type mode int
 
-// The modes.
 const (
-	// Publish opens, updates and closes pull requests.
-	Publish Mode = iota
-	// DryRun generates and compares, and writes nothing.
-	DryRun
-	// Survey only finds out what is due.
-	Survey
+	publishing mode = iota
+	// dryRunning generates and compares, and writes nothing.
+	dryRunning
+	// surveying only finds out what is due.
+	surveying
 )
 
-// Fleet is one run over many repositories.
-type Fleet struct {
-	// Bot is what each repository's bot starts from. Its Catalog asks through Client.
-	Bot    bot.Bot
-	Client *ghclient.Client
-	// App is whether Client signs in as a GitHub App, and so has a token for each installation.
-	App      bool
-	Policy   Policy
-	Mode     Mode
-	Parallel int
-	// Connect and Publisher wire up one repository as they do for a single run.
-	Connect   func(*ghclient.Client, ghclient.Repo) bot.Repository
-	Publisher func(bot.Repository, config.Config) *pullreq.Publisher
-
+// fleet is one run over many repositories.
+type fleet struct {
+	env    command.Env
+	client *ghclient.Client
+	// bot is copied for each repository.
+	bot      *bot.Bot
+	policy   Policy
+	mode     mode
+	parallel int
 	// catalogs and exhausted are keyed by client. The latter holds those that ran out of requests.
 	catalogs, exhausted sync.Map
 }
 
-// Run works on the selected repositories, and returns their rows in the order of their names.
+// isApp reports whether the client is a GitHub App, and so has a token for each installation.
+func (f *fleet) isApp() bool { return f.env.GitHub.AppID != "" }
+
+// run works on the selected repositories, and returns their rows in the order of their names.
 // One repository's failure is a row. The error is for a selection that could not be listed at all.
-func (f *Fleet) Run(ctx context.Context, selection Selection) (Table, error) {
+func (f *fleet) run(ctx context.Context, selection Selection) (Table, error) {
 	members, err := f.find(ctx, selection)
 	if err != nil {
 		return nil, err
@@ -66,9 +63,9 @@ func (f *Fleet) Run(ctx context.Context, selection Selection) (Table, error) {
 		rows[i] = f.visit(ctx, members[i])
 		for _, row := range rows[i] {
 			if row.State == Failed && ctx.Err() == nil {
-				f.Bot.Log.Warnf("%s: %s", row.Repository, row.Message)
+				f.env.Log.Warnf("%s: %s", row.Repository, row.Message)
 			} else if row.State == Held {
-				f.Bot.Log.Warnf("%s: %s: %s", row.Repository, row.Package, row.Message)
+				f.env.Log.Warnf("%s: %s: %s", row.Repository, row.Package, row.Message)
 			}
 		}
 	})
@@ -76,13 +73,13 @@ func (f *Fleet) Run(ctx context.Context, selection Selection) (Table, error) {
 }
 
 // each calls work for 0 to count-1, a few at a time, until ctx ends.
-func (f *Fleet) each(ctx context.Context, title string, count int, work func(i int)) {
-	task := f.Bot.Log.Start(title)
+func (f *fleet) each(ctx context.Context, title string, count int, work func(i int)) {
+	task := f.env.Log.Start(title)
 	defer task.Finish()
 	task.Update(0, count)
 	var done atomic.Int64
 	var workers errgroup.Group
-	workers.SetLimit(f.Parallel)
+	workers.SetLimit(f.parallel)
 	for i := 0; i < count && ctx.Err() == nil; i++ {
 		workers.Go(func() error {
 			work(i)
@@ -93,7 +90,7 @@ func (f *Fleet) each(ctx context.Context, title string, count int, work func(i i
 	_ = workers.Wait()
 }
 
-func (f *Fleet) visit(ctx context.Context, m member) (rows []Row) {
+func (f *fleet) visit(ctx context.Context, m member) (rows []Row) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it"))
@@ -116,7 +113,7 @@ func (f *Fleet) visit(ctx context.Context, m member) (rows []Row) {
 }
 
 // unlessExhausted leaves GitHub alone once a client's rate limit has outlasted the longest wait.
-func (f *Fleet) unlessExhausted(client *ghclient.Client, work func() error) error {
+func (f *fleet) unlessExhausted(client *ghclient.Client, work func() error) error {
 	if _, exhausted := f.exhausted.Load(client); exhausted {
 		return fault.Failed("not tried, because GitHub's rate limit is used up")
 	}
@@ -127,30 +124,30 @@ func (f *Fleet) unlessExhausted(client *ghclient.Client, work func() error) erro
 	return err
 }
 
-func (f *Fleet) pass(ctx context.Context, m member) ([]Row, error) {
-	worker := f.Bot
-	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.Bot.Log, m.name)
-	worker.RefuseCode, worker.CheckPackage = !f.Policy.AllowCode, f.Policy.vet
-	repo := f.Connect(m.client, m.repo)
+func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
+	worker := *f.bot
+	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.env.Log, m.name)
+	worker.RefuseCode, worker.CheckPackage = !f.policy.AllowCode, f.policy.checkPackage
+	repo := f.env.GitHub.Connect(m.client, m.repo)
 	// The run belongs to the operator: it has no full report, and the repository's people may not see it.
 	repo.ReadByAPI, repo.RunURL = true, ""
 
-	planned, planErr := worker.Pass(ctx, repo, bot.Request{Scope: bot.Scope{Dir: "."}, Postpone: f.Mode == Survey})
+	planned, planErr := worker.Pass(ctx, repo, bot.Request{Scope: bot.Scope{Dir: "."}, Postpone: f.mode == surveying})
 	var rows []Row
 	for _, step := range planned.Postponed {
 		row := m.dueRow(step)
-		if f.Mode != Survey {
+		if f.mode != surveying {
 			row.State, row.Message = Held, "The upgrade runs commands or a provider's plugin, which needs --allow-code."
 		}
 		rows = append(rows, row)
 	}
-	if f.Mode != Publish {
+	if f.mode != publishing {
 		for _, step := range planned.Plan.Steps {
 			rows = append(rows, m.plannedRow(step))
 		}
 		return rows, planErr
 	}
-	publisher := f.Publisher(repo, planned.Config)
+	publisher := publish.NewPublisher(f.env, repo, planned.Config)
 	publisher.Log = worker.Log
 	results, err := publisher.Publish(ctx, planned.Plan)
 	for _, result := range results {
@@ -164,11 +161,11 @@ func (f *Fleet) pass(ctx context.Context, m member) ([]Row, error) {
 	return rows, errors.Join(planErr, err)
 }
 
-// catalog keeps what one installation learns of a private upstream from the others.
-func (f *Fleet) catalog(client *ghclient.Client) *upstream.Catalog {
-	if !f.App {
-		return f.Bot.Catalog
+// catalog returns a separate one for each installation, so that none sees another's private upstreams.
+func (f *fleet) catalog(client *ghclient.Client) *upstream.Catalog {
+	if !f.isApp() {
+		return f.bot.Catalog
 	}
-	catalog, _ := f.catalogs.LoadOrStore(client, f.Bot.Catalog.As(client))
+	catalog, _ := f.catalogs.LoadOrStore(client, f.bot.Catalog.As(client))
 	return catalog.(*upstream.Catalog)
 }

@@ -18,9 +18,9 @@ type Policy struct {
 	Hosts []string
 }
 
-// vet refuses a package that names a host of its own choosing. A request there could reach into
+// checkPackage refuses a package that names a host of its own choosing. A request there could reach into
 // the operator's network, or spend the operator's token for that host.
-func (p Policy) vet(pkg project.Package, settings config.Config) error {
+func (p Policy) checkPackage(pkg project.Package, settings config.Config) error {
 	if p.AllowCode {
 		return nil
 	}

@@ -25,7 +25,7 @@ func TestWhichHostsAPackageMayName(t *testing.T) {
 	} {
 		pkg := project.Package{Name: "box", Upstream: config.Upstream{Registry: c.registry, RegistryURL: c.registryURL}}
 		settings := config.Config{Packages: []config.Package{{Name: "box", Schema: config.Schema{URL: c.schemaURL}}}}
-		if err := policy.vet(pkg, settings); (err == nil) != c.allowed {
+		if err := policy.checkPackage(pkg, settings); (err == nil) != c.allowed {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}

@@ -14,8 +14,8 @@ import (
 // Table is the outcome of a run. The rows of one repository stand together.
 type Table []Row
 
-// weight orders the states by how much they need a person's attention.
-var weight = []State{Failed, Held, Due, Created, Updated, Closed, Unchanged, Skipped}
+// byUrgency orders the states by how much they need a person's attention.
+var byUrgency = []State{Failed, Held, Due, Created, Updated, Closed, Unchanged, Skipped}
 
 // Text returns the table for a terminal, with its totals.
 func (t Table) Text() string {
@@ -32,10 +32,10 @@ func (t Table) Text() string {
 
 // Markdown returns the table in at most limit bytes. What needs attention comes first.
 func (t Table) Markdown(limit int) string {
-	const roomForRest = 100
+	const roomForLastLine = 100
 	var text strings.Builder
 	text.WriteString("## sdkregen fleet\n\n" + t.totals() + "\n\n| Repository | Package | Version | State | Detail |\n|---|---|---|---|---|\n")
-	rows := slices.SortedStableFunc(slices.Values(t), func(a, b Row) int { return slices.Index(weight, a.State) - slices.Index(weight, b.State) })
+	rows := slices.SortedStableFunc(slices.Values(t), func(a, b Row) int { return slices.Index(byUrgency, a.State) - slices.Index(byUrgency, b.State) })
 	for i, row := range rows {
 		cells := []string{row.Repository, row.Package, row.versions(), string(row.State), row.detail()}
 		for j := range cells {
@@ -43,7 +43,7 @@ func (t Table) Markdown(limit int) string {
 		}
 		cells[3] = summarize.MarkdownLink(cells[3], row.URL)
 		line := "| " + strings.Join(cells, " | ") + " |\n"
-		if text.Len()+len(line)+roomForRest > limit {
+		if text.Len()+len(line)+roomForLastLine > limit {
 			fmt.Fprintf(&text, "\nThe other %d rows are in the log.\n", len(rows)-i)
 			break
 		}
@@ -77,11 +77,11 @@ func (t Table) Err() error {
 	return fault.Failed("the run failed for %s", strings.Join(failed, ", ")).Hint("each cause is in a warning above")
 }
 
-// totals counts each repository once, under the weightiest state of its rows.
+// totals counts each repository once, under the most urgent state of its rows.
 func (t Table) totals() string {
 	counted := map[string]bool{}
 	var parts []string
-	for _, state := range weight {
+	for _, state := range byUrgency {
 		before := len(counted)
 		for _, name := range t.Repositories(state) {
 			counted[name] = true

@@ -1,4 +1,4 @@
-// Package scaffold works out the workflow and the config that set a repository up.
+// Package scaffold is the command init: it writes the workflow and the config that set a repository up.
 package scaffold
 
 import (
@@ -20,12 +20,11 @@ type Request struct {
 	Tree project.Tree
 	// Dir is the project's folder, "." for the top.
 	Dir string
-	// Settings, by config's flat names, and Version describe a package. With any of them a config is written.
+	// Settings, Version and App are as in Options.
 	Settings map[string]string
 	Version  string
-	// App publishes as a GitHub App.
-	App bool
-	Log progress.Log
+	App      bool
+	Log      progress.Log
 }
 
 // Setup is all that a repository needs.
@@ -47,7 +46,8 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 	}
 	var setup Setup
 	if len(r.Settings) == 0 && r.Version == "" {
-		if setup.Packages, err = r.packages(settings); errors.Is(err, detect.ErrNoPackage) {
+		setup.Packages, err = r.packages(settings)
+		if errors.Is(err, detect.ErrNoPackage) {
 			err = whatIsMissing(config.Package{})
 		}
 	} else {
@@ -63,8 +63,8 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 		Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
 	}
 	file := File{Path: w.path()}
-	if twin := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(r.Tree, twin) {
-		file.Path = twin
+	if otherSpelling := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(r.Tree, otherSpelling) {
+		file.Path = otherSpelling
 	}
 	file.Text, err = w.render()
 	setup.Files, setup.Steps = append(setup.Files, file), stepsByHand(r.Tree, w, settings, setup.Packages)

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/command/matrix"
+)
+
+func scopeFlags(cmd *cobra.Command, scope *command.Scope) {
+	cmd.Flags().StringVar(&scope.Config, "config", "", "the config `file` (default: .sdkregen.yml)")
+	cmd.Flags().StringSliceVar(&scope.Packages, "package", nil, "only this package, as `NAME` or PATH:NAME; repeat for more")
+	cmd.Flags().StringArrayVar(&scope.Settings, "set", nil, "lay a setting over the config, as `NAME=VALUE`; repeat for more")
+}
+
+func repoFlag(cmd *cobra.Command, repo *string) {
+	cmd.Flags().StringVar(repo, "repo", "", "the repository, as `OWNER/NAME` (default: GITHUB_REPOSITORY, else origin)")
+}
+
+func referenceFlag(cmd *cobra.Command, files *[]string) {
+	cmd.Flags().StringArrayVar(files, "ref", nil, "the schema `file` of a package that $refs point into; repeat for more")
+}
+
+// formatFlags adds the flags of the commands that can feed a matrix job.
+func formatFlags(cmd *cobra.Command, format *string, maxJobs *int) {
+	*format, *maxJobs = "text", matrix.MaxJobs
+	choiceFlag(cmd, format, "format", "the result's `form`", "text", "json", "matrix")
+	cmd.Flags().Var(count{value: maxJobs, most: matrix.MaxJobs}, "max-jobs", "with --format matrix, share the work among at most this `number` of jobs")
+}
+
+// count is a flag that takes a number from 1 to most.
+type count struct {
+	value *int
+	most  int
+}
+
+func (c count) String() string { return strconv.Itoa(*c.value) }
+func (c count) Type() string   { return "int" }
+
+func (c count) Set(text string) error {
+	value, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || value < 1 || value > c.most {
+		return fmt.Errorf("use a number from 1 to %d", c.most)
+	}
+	*c.value = value
+	return nil
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "string" }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+// choiceFlag adds a flag with completion. Its default is what value holds.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
+	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, usage+": "+strings.Join(allowed, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -1,0 +1,71 @@
+// Package compare is what the commands that compare two SDKs share: the sides, and the report's formats.
+package compare
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/summarize"
+)
+
+// Options are the flags of such a command.
+type Options struct {
+	Format, FailOn, Output, Config string
+	OldVersion, NewVersion         string
+	References                     []string
+	AllFiles, IgnoreCR             bool
+}
+
+// Pair is two sides that are open, and ready to be compared.
+type Pair struct {
+	env          command.Env
+	opts         Options
+	old, current *side
+}
+
+// Open finds both sides before it generates either, so that a typing mistake costs no wait.
+func Open(ctx context.Context, env command.Env, oldName, newName string, opts Options) (*Pair, error) {
+	p := &Pair{env: env, opts: opts, old: &side{name: oldName, version: opts.OldVersion}, current: &side{name: newName, version: opts.NewVersion}}
+	if err := openSides(ctx, env, opts.References, p.old, p.current); err != nil {
+		p.Close()
+		return nil, err
+	}
+	unifyLineEnds(ctx, env, opts.IgnoreCR, p.old, p.current)
+	return p, nil
+}
+
+// Close releases the sides' files.
+func (p *Pair) Close() {
+	p.old.close()
+	p.current.close()
+}
+
+// Compare returns the report. It adds the sides' schemas and versions to settings.
+func (p *Pair) Compare(ctx context.Context, settings summarize.Options) (*summarize.Report, error) {
+	old, current := p.old, p.current
+	settings.OldSchema, settings.NewSchema = old.schema, current.schema
+	settings.OldVersion, settings.NewVersion = old.version, current.version
+	if !settings.FilesOnly {
+		// One version alone tells the reader nothing, so a side's own is used only beside the other's.
+		if from, to := old.findVersion(), current.findVersion(); from != "" && to != "" {
+			settings.OldVersion, settings.NewVersion = from, to
+		}
+	}
+	task := p.env.Log.Start("Comparing")
+	settings.Progress = task.Update
+	report, err := summarize.Compare(interruptible(ctx, old.files), interruptible(ctx, current.files), settings)
+	task.Finish()
+	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fault.Input("cannot read %q in %s or %s: %w", unreadable.Path, old.name, current.name, unreadable.Err)
+	}
+	if err == nil && old.packaging != current.packaging && !p.opts.AllFiles {
+		hidden := hidePackaging(report, old.files, current.files)
+		if hidden > 0 {
+			p.env.Log.Infof("Packaging files that only one kind of side has are left out (%d); --all-files lists them.", hidden)
+		}
+	}
+	return report, err
+}

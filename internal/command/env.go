@@ -1,0 +1,56 @@
+// Package command is what the commands share. Each command is a package below it, with its own
+// Options and a function Run. Package cli fills those from flags and the environment.
+package command
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+)
+
+// Env is what the process gives a command.
+type Env struct {
+	// Dir is the folder that relative paths start from, "" for the current one.
+	Dir     string
+	Environ []string
+	GitHub  GitHub
+	// Results go to Stdout, in colour if Color is set. Progress goes to Log.
+	Stdout, Stderr io.Writer
+	Color          bool
+	Log            progress.Log
+	// TempDir takes the files that later steps of a workflow may read.
+	TempDir string
+	// AddSummary appends to the workflow's step summary, if there is one. render gets a limit in bytes.
+	AddSummary func(render func(limit int) string)
+}
+
+// Outcome is what a command came to, for the Action's outputs.
+type Outcome struct {
+	Results []pullreq.Result
+	// Report and Plan are the paths of the files that were written, and Matrix is JSON.
+	Report, Plan, Matrix string
+	// Pending is whether an unpublished plan would write something, or a check found a package behind.
+	Pending bool
+}
+
+// Getenv returns a variable of Environ, where the last entry of a name wins.
+func (env Env) Getenv(name string) string {
+	for _, entry := range slices.Backward(env.Environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Path resolves a path from the command line.
+func (env Env) Path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(env.Dir, name)
+}

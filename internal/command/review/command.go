@@ -1,0 +1,72 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/summarize"
+)
+
+// Options are the command's flags.
+type Options struct {
+	Scope                     command.Scope
+	PullRequest               int
+	Repo, SDK, FailOn, Report string
+	DryRun                    bool
+}
+
+// Command reviews a pull request and prints the report. It also returns the result when --fail-on
+// trips, so that the Action can set its outputs.
+func Command(ctx context.Context, env command.Env, opts Options) (*Result, error) {
+	request, err := newRequest(ctx, env, opts)
+	if err != nil {
+		return nil, err
+	}
+	result, err := Run(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	whole := result.Markdown(0, "")
+	env.Print(whole)
+	if opts.Report != "" {
+		if err := env.WriteFile(opts.Report, []byte(whole)); err != nil {
+			return nil, err
+		}
+	}
+	env.AddSummary(func(limit int) string { return result.Markdown(limit, "The log has all of it.") })
+	return result, command.CheckGate(result.Total(), opts.FailOn)
+}
+
+func newRequest(ctx context.Context, env command.Env, opts Options) (Request, error) {
+	request := Request{Number: opts.PullRequest, DryRun: opts.DryRun, Environ: env.Environ, Log: env.Log}
+	if request.Number <= 0 {
+		return request, fault.Input("there is no pull request to review").Hint("pass --pull-request NUMBER, or run on a pull_request event")
+	}
+
+	_, scope, err := opts.Scope.Open(ctx, env)
+	if err != nil {
+		return request, err
+	}
+	request.Dir, request.ConfigPath, request.Settings, request.Packages = scope.Dir, scope.ConfigPath, scope.Settings, scope.Packages
+	if opts.SDK != "" {
+		request.SDK = path.Join(scope.Dir, filepath.ToSlash(opts.SDK))
+		if filepath.IsAbs(opts.SDK) || !fs.ValidPath(request.SDK) {
+			return request, fault.Input("--sdk %s is not a relative path inside the repository", opts.SDK).Hint("write it like sdk/python")
+		}
+	}
+
+	repo, err := command.OpenRepository(ctx, env, opts.Repo)
+	if err != nil {
+		return request, err
+	}
+	request.GitHub, request.Repo, request.Remote = repo.Forge.Client, repo.Forge.Repo, repo.Remote
+	if repo.RunURL != "" {
+		request.FullReport = fmt.Sprintf("The %s has more.", summarize.MarkdownLink("workflow run's summary", repo.RunURL))
+	}
+	return request, nil
+}

@@ -1,0 +1,38 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sdkregen/sdkregen/internal/bot"
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/summarize"
+)
+
+func runLocal(ctx context.Context, env command.Env, tree command.WorkingTree, scope bot.Scope, reportPath string) (command.Outcome, error) {
+	worker, err := command.NewLocalBot(ctx, env)
+	if err != nil {
+		return command.Outcome{}, err
+	}
+	done, runErr := worker.Local(ctx, tree.Top, tree, scope)
+	var outcome command.Outcome
+	var changes []prbody.Content
+	for _, local := range done {
+		result := pullreq.Result{Package: local.Package, Operation: pullreq.None, OldVersion: local.Pinned}
+		if change := local.Change; change == nil {
+			env.Print(fmt.Sprintf("%s: Up to date at %s.\n", local.Package, local.Pinned))
+		} else {
+			result.NewVersion, result.Bump = change.NewVersion, string(change.Report.Bump)
+			result.Breaking = change.Report.Count(summarize.LevelBreaking)
+			changes = append(changes, *change)
+			env.Print(fmt.Sprintf("%s: Updated %s to %s.\n\n", local.Package, change.SDK, change.NewVersion))
+			runErr = errors.Join(runErr, change.Report.WriteText(env.Stdout, env.Color))
+		}
+		outcome.Results = append(outcome.Results, result)
+	}
+	outcome.Report, err = writeReport(env, changes, reportPath)
+	return outcome, errors.Join(runErr, err)
+}

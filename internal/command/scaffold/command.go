@@ -1,0 +1,81 @@
+package scaffold
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/command"
+)
+
+// Options are the command's flags.
+type Options struct {
+	// Settings, by config's flat names, and Version describe a package. With any of them a config is written.
+	Settings map[string]string
+	Version  string
+	// App publishes as a GitHub App.
+	App, DryRun bool
+}
+
+// Run sets up the working tree, and prints what is left to do by hand.
+func Run(ctx context.Context, env command.Env, opts Options) error {
+	tree, scope, err := command.Scope{}.Open(ctx, env)
+	if err != nil {
+		return err
+	}
+	setup, err := Plan(ctx, Request{Tree: tree, Dir: scope.Dir, Settings: opts.Settings, Version: opts.Version, App: opts.App, Log: env.Log})
+	if err != nil {
+		return err
+	}
+	if _, err := os.Lstat(filepath.Join(tree.Top, ".git")); err != nil {
+		env.Log.Warnf("%s is in no git repository, so it counts as the top of one", tree.Top)
+	}
+	for _, pkg := range setup.Packages {
+		env.Log.Infof("found %s (%s): upstream %s, SDK in %s", pkg.ID(), pkg.Kind, cmp.Or(pkg.Upstream.Registry, pkg.Upstream.GitHub), pkg.SDK)
+	}
+	if opts.DryRun {
+		var documents []string
+		for _, file := range setup.Files {
+			documents = append(documents, "# "+file.Path+"\n"+file.Text)
+		}
+		env.Print(strings.Join(documents, "---\n"))
+		return nil
+	}
+	outcomes, err := Write(tree.Top, setup.Files)
+	if err == nil {
+		env.Print(setupText(setup, outcomes, opts.App))
+	}
+	return err
+}
+
+func setupText(setup Setup, outcomes []Outcome, app bool) string {
+	var text strings.Builder
+	var written []string
+	for i, file := range setup.Files {
+		switch outcomes[i] {
+		case Written:
+			written = append(written, file.Path)
+			fmt.Fprintf(&text, "Wrote %s.\n", file.Path)
+		case AlreadyThere:
+			fmt.Fprintf(&text, "%s is up to date.\n", file.Path)
+		case Kept:
+			fmt.Fprintf(&text, "Kept %s, which is there already. Add --dry-run to see what init would write.\n", file.Path)
+		}
+	}
+	steps := setup.Steps
+	if len(written) > 0 {
+		steps = append([]string{"Commit " + strings.Join(written, " and ") + " to the default branch."}, steps...)
+	}
+	text.WriteString("\nTo finish:\n")
+	for i, step := range steps {
+		fmt.Fprintf(&text, "  %d. %s\n", i+1, step)
+	}
+	text.WriteString("\nThe workflow then runs daily, and from the Actions tab. `sdkregen check` says now what is behind.\n")
+	if !app {
+		text.WriteString("Your checks wait for approval on its pull requests; with a GitHub App (init --app) they start by themselves.\n")
+	}
+	return text.String()
+}
