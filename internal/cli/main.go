@@ -14,7 +14,7 @@ import (
 )
 
 // Every package that this one imports has been initialised by now.
-func init() { preinit.RestoreTerm() }
+func init() { preinit.RestoreEnvironment() }
 
 // Process is what a run gets from the operating system.
 type Process struct {
