@@ -112,7 +112,7 @@ keep it up to date in one comment. The config is the base branch's, and nothing 
 	cmd.Flags().StringVar(&opts.SDK, "sdk", "", "review this `folder` instead of the packages' SDKs")
 	cmd.Flags().StringVar(&opts.Report, "report", "", "also write the full report to this `file`")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the report, and leave the comment alone")
-	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels...)
+	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels()...)
 	cmd.MarkFlagsMutuallyExclusive("sdk", "package")
 	return cmd
 }

@@ -50,7 +50,7 @@ schema in git. Nothing in them is run.`,
 		},
 	}
 	choiceFlag(cmd, &opts.Format, "format", "the report's `form`", "text", "listing", "patch", "markdown", "json", "html")
-	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels...)
+	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels()...)
 	cmd.Flags().StringVarP(&opts.Output, "output", "o", "", "write the report to this `file`")
 	cmd.Flags().StringVar(&opts.Config, "config", "", "the config `file` with rule levels (default: the nearest .sdkregen.yml)")
 	cmd.Flags().StringVar(&opts.OldVersion, "old-version", "", "the `version` of OLD, where it does not say itself")

@@ -7,16 +7,21 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// GateLevels are the values of --fail-on, most severe first.
-var GateLevels = []string{
-	string(summarize.LevelBreaking), string(summarize.LevelWarning), string(summarize.LevelAddition), string(summarize.LevelInfo),
+// GateLevels returns the levels that --fail-on takes, most severe first.
+func GateLevels() []string {
+	var names []string
+	for _, level := range summarize.Levels() {
+		names = append(names, string(level))
+	}
+	return names
 }
 
 // CheckGate trips if the report has a change of the given level or a more severe one.
-func CheckGate(report *summarize.Report, level string) error {
-	for _, gated := range GateLevels[:slices.Index(GateLevels, level)+1] {
-		if count := report.Count(summarize.Level(gated)); count > 0 {
-			return fault.Gate("--fail-on %s: found %d at the level %s", level, count, gated).
+func CheckGate(report *summarize.Report, failOn string) error {
+	levels := summarize.Levels()
+	for _, level := range levels[:slices.Index(levels, summarize.Level(failOn))+1] {
+		if count := report.Count(level); count > 0 {
+			return fault.Gate("--fail-on %s: found %d at the level %s", failOn, count, level).
 				Hint("to accept a kind of change, lower its rule's level under rules: in .sdkregen.yml")
 		}
 	}
