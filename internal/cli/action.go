@@ -38,6 +38,7 @@ func runAction(ctx context.Context, env *command.Env) error {
 		results := progress.Lines(func(line string) { log.Infof("%s", line) })
 		defer results.Close()
 		env.Log, env.Stdout, env.Color = log, results, false
+		env.Annotate = log.Annotate
 	}
 	in, err := action.ReadInputs(env.Getenv)
 	maskCredentials(env)

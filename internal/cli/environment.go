@@ -36,6 +36,7 @@ func newEnv(process Process) *command.Env {
 			env.Log.Warnf("%v", err)
 		}
 	}
+	env.Annotate = func(command.Annotation) {}
 	return env
 }
 

@@ -26,6 +26,18 @@ type Env struct {
 	TempDir string
 	// AddSummary appends to the workflow's step summary, if there is one. render gets a limit in bytes.
 	AddSummary func(render func(limit int) string)
+	// Annotate marks a line of the repository in the Action's run. Elsewhere it does nothing.
+	Annotate func(Annotation)
+}
+
+// Annotation is a remark that GitHub shows at a line, also in a pull request's diff.
+type Annotation struct {
+	// IsError chooses between an error and a warning.
+	IsError bool
+	// File is a slash path from the repository's top.
+	File           string
+	Line, Column   int
+	Title, Message string
 }
 
 // Outcome is what a command came to, for the Action's outputs.
@@ -33,6 +45,8 @@ type Outcome struct {
 	Results []pullreq.Result
 	// Report and Plan are the paths of the files that were written, and Matrix is JSON.
 	Report, Plan, Matrix string
+	// BrokenLines counts the lines of programs that the upgrades certainly break.
+	BrokenLines int
 	// Pending is whether an unpublished plan would write something, or a check found a package behind.
 	Pending bool
 }

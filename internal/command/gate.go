@@ -22,7 +22,7 @@ func CheckGate(report *summarize.Report, failOn string) error {
 	for _, level := range levels[:slices.Index(levels, summarize.Level(failOn))+1] {
 		if count := report.Count(level); count > 0 {
 			return fault.Gate("--fail-on %s: found %d at the level %s", failOn, count, level).
-				Hint("to accept a kind of change, lower its rule's level under rules: in .sdkregen.yml")
+				Hint("to accept a change, name it under accept: in .sdkregen.yml, or lower its rule's level under rules:")
 		}
 	}
 	return nil

@@ -4,11 +4,13 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/sethvargo/go-githubactions"
 
+	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
@@ -45,6 +47,18 @@ func (l *Log) Warnf(format string, args ...any) {
 // Error shows the error that ends the run as an annotation.
 func (l *Log) Error(message string) {
 	l.inGroup(nil, func() { l.annotation().Errorf("%s", l.clean(message)) })
+}
+
+// Annotate marks a line of the repository.
+func (l *Log) Annotate(a command.Annotation) {
+	placed := l.runner.WithFieldsMap(map[string]string{
+		"title": l.clean(a.Title), "file": l.clean(a.File), "line": strconv.Itoa(a.Line), "col": strconv.Itoa(a.Column),
+	})
+	write := placed.Warningf
+	if a.IsError {
+		write = placed.Errorf
+	}
+	l.inGroup(nil, func() { write("%s", l.clean(a.Message)) })
 }
 
 // Mask implements progress.Log. The runner hides the secret in later steps too.

@@ -20,7 +20,7 @@ func Run(ctx context.Context, env command.Env, oldName, newName string, opts com
 		if err != nil {
 			return err
 		}
-		settings.Rules = found.Rules
+		settings.Rules, settings.Accept = found.Rules, found.Accept
 	}
 	pair, err := compare.Open(ctx, env, oldName, newName, opts)
 	if err != nil {
