@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -15,7 +14,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
@@ -54,19 +52,13 @@ func (s Scope) Config(tree project.Tree) (config.Config, error) {
 	return loaded.With(s.Dir, s.Settings)
 }
 
-// Packages returns the packages in scope. Beside an error it returns those that are not broken.
-func (b *Bot) Packages(tree project.Tree, scope Scope, settings config.Config) ([]project.Package, error) {
+// packages returns those in scope. Beside an error it returns those that are not broken.
+func (b *Bot) packages(tree project.Tree, scope Scope, settings config.Config) ([]project.Package, error) {
 	found, searchErr := detect.Packages(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
 	if len(scope.Packages) > 0 {
-		var chosen []project.Package
-		for _, id := range scope.Packages {
-			named, err := detect.Select(found, id)
-			if err != nil {
-				return nil, errors.Join(searchErr, err)
-			}
-			if !slices.ContainsFunc(chosen, func(p project.Package) bool { return p.ID() == named[0].ID() }) {
-				chosen = append(chosen, named[0])
-			}
+		chosen, err := detect.Select(found, scope.Packages...)
+		if err != nil {
+			return nil, errors.Join(searchErr, err)
 		}
 		found, searchErr = chosen, nil
 	}
@@ -83,7 +75,7 @@ func (b *Bot) each(ctx context.Context, tree project.Tree, scope Scope, work fun
 	if err != nil {
 		return err
 	}
-	packages, err := b.Packages(tree, scope, settings)
+	packages, err := b.packages(tree, scope, settings)
 	failures := []error{err}
 	for _, pkg := range packages {
 		if err := work(pkg, settings); err != nil {
@@ -96,8 +88,8 @@ func (b *Bot) each(ctx context.Context, tree project.Tree, scope Scope, work fun
 	return errors.Join(failures...)
 }
 
-// offer is what an upstream has for a package. Its lists have the highest version first.
-type offer struct {
+// candidates are the releases that a package could move to. The lists have the highest version first.
+type candidates struct {
 	pinned    *semver.Version
 	published []upstream.Release
 	eligible  []upstream.Release
@@ -105,8 +97,8 @@ type offer struct {
 	heldBack *upstream.Release
 }
 
-func (b *Bot) offer(ctx context.Context, pkg project.Package) (found offer, err error) {
-	if found.pinned, err = pkg.Driver.Pinned(ctx, b.Catalog); err != nil {
+func (b *Bot) candidates(ctx context.Context, pkg project.Package) (found candidates, err error) {
+	if found.pinned, err = pkg.Pinned(ctx, b.Catalog); err != nil {
 		return found, err
 	}
 	source, err := b.Catalog.Source(pkg.Upstream)
@@ -126,22 +118,14 @@ func (b *Bot) offer(ctx context.Context, pkg project.Package) (found offer, err 
 	return found, err
 }
 
-func (b *Bot) mentionHeldBack(pkg project.Package, found offer) {
+func (b *Bot) mentionHeldBack(pkg project.Package, found candidates) {
 	if found.heldBack != nil {
 		b.Log.Warnf("%s: %s is a new major version, which is only reported; set allow-major, or pass --to %[2]s", pkg.ID(), found.heldBack.Version)
 	}
 }
 
 func (b *Bot) workspace(root string, pkg project.Package) project.Workspace {
-	runner := proc.NewRunner(proc.Options{Environ: b.Environ, Allow: pkg.Commands.Env, Timeout: pkg.Commands.Timeout, Log: b.Log})
-	return project.Workspace{Root: root, Catalog: b.Catalog, Runner: runner, Getenv: b.Getenv, Log: b.Log}
-}
-
-func versionText(version *semver.Version) string {
-	if version == nil {
-		return ""
-	}
-	return version.String()
+	return project.Workspace{Root: root, Catalog: b.Catalog, Runner: pkg.Runner(b.Environ, b.Log), Getenv: b.Getenv, Log: b.Log}
 }
 
 func upstreamName(pkg project.Package) string {

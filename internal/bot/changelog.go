@@ -9,18 +9,17 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // addChangelogEntry returns the file that it wrote, or "" where the config asks for none.
-func (u *upgrade) addChangelogEntry(root, configDir string, report *summarize.Report) (string, error) {
-	if u.settings.PullRequest.Changelog == "" {
+func (c change) addChangelogEntry(root, configDir string) (string, error) {
+	if c.config.PullRequest.Changelog == "" {
 		return "", nil
 	}
-	name, err := textfile.Resolve(root, path.Join(configDir, u.settings.PullRequest.Changelog))
+	name, err := textfile.Resolve(root, path.Join(configDir, c.config.PullRequest.Changelog))
 	if err != nil {
 		return "", fault.Input("the changelog %w", err)
 	}
@@ -31,7 +30,7 @@ func (u *upgrade) addChangelogEntry(root, configDir string, report *summarize.Re
 	if err != nil {
 		return "", err
 	}
-	entry := fmt.Sprintf("- %s. %s\n", prbody.Text(u.expand(u.defaultTitle(), report)), prbody.Text(report.Verdict()))
+	entry := fmt.Sprintf("- %s. %s\n", summarize.MarkdownText(c.expand(c.defaultTitle())), summarize.MarkdownText(c.report.Verdict()))
 	at, text := placeEntry(file.Text, entry)
 	return name, textfile.Write(root, name, file.Splice(at, at, text))
 }

@@ -26,11 +26,11 @@ type Status struct {
 func (b *Bot) Check(ctx context.Context, tree project.Tree, scope Scope) ([]Status, error) {
 	statuses := []Status{}
 	err := b.each(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
-		found, err := b.offer(ctx, pkg)
+		found, err := b.candidates(ctx, pkg)
 		if err != nil {
 			return err
 		}
-		current := versionText(found.pinned)
+		current := project.VersionText(found.pinned)
 		status := Status{Package: pkg.ID(), Kind: pkg.Kind, Upstream: upstreamName(pkg), SDK: pkg.SDK, Current: current, Latest: current}
 		if len(found.eligible) > 0 {
 			status.Latest, status.Behind = found.eligible[0].Version.String(), true

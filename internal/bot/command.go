@@ -9,8 +9,8 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // Command is a comment on a pull request that addresses the bot.
@@ -41,40 +41,40 @@ const commandHelp = "| Comment | What happens |\n|---|---|\n" +
 	"| `/sdkregen ignore this major` | It is closed, and no release of this major version is offered |\n" +
 	"| `/sdkregen help` | This table |"
 
-// obey plans what a command asks for, and the answer to it.
-func (p *pass) obey(ctx context.Context, command Command) error {
-	subject, ours, open, err := p.repo.SubjectOf(ctx, command.Number, p.branches.Default)
+// handleCommand plans what a command asks for, and the answer to it.
+func (p *pass) handleCommand(ctx context.Context, command Command) error {
+	subject, ours, open, err := p.repo.Forge.SubjectOf(ctx, command.Number, p.branches.Default)
 	if err != nil {
 		return err
 	}
 	if !ours || !p.inScope(subject) {
-		p.Log.Infof("#%d is not a pull request that this run looks after, so the command is left alone", command.Number)
+		p.bot.Log.Infof("#%d is not a pull request that this run looks after, so the command is left alone", command.Number)
 		return nil
 	}
 	reply := func(reaction, text string) {
-		p.Plan.Steps = append(p.Plan.Steps, pullreq.Step{
+		p.planned.Plan.Steps = append(p.planned.Plan.Steps, pullreq.Step{
 			Subject: subject, Number: command.Number,
 			Reply: &pullreq.Reply{CommentID: command.CommentID, Reaction: reaction, Text: text},
 		})
 	}
-	access, err := p.repo.Client.Permission(ctx, p.repo.Repo, command.Author)
+	access, err := p.repo.Forge.Client.Permission(ctx, p.repo.Forge.Repo, command.Author)
 	if err != nil && !errors.Is(err, ghclient.ErrNotFound) {
 		return err
 	}
-	order, version, known := parseCommand(command.Words)
+	wanted, version, known := parseCommand(command.Words)
 	switch {
 	case !access.CanWrite():
 		reply("-1", "Only people with write access to this repository can give sdkregen commands.")
 	case !known:
-		reply("confused", prbody.Code(fmt.Sprintf("%.100s", strings.Join(command.Words, " ")))+" is not a command.\n\n"+commandHelp)
-	case order == nil:
+		reply("confused", summarize.MarkdownCode(fmt.Sprintf("%.100s", strings.Join(command.Words, " ")))+" is not a command.\n\n"+commandHelp)
+	case wanted == nil:
 		reply("+1", commandHelp)
 	case !open:
 		reply("confused", "This pull request is closed. To bring a version back, run the workflow by hand with that version.")
 	default:
-		order.Major = subject.Major
-		p.request.Base, p.request.Packages, p.request.To = subject.Base, []string{subject.ID()}, version
-		if err := p.planPackages(ctx, order); err != nil {
+		wanted.Major = subject.Major
+		p.request.Base, p.request.Scope.Packages, p.request.Scope.To = subject.Base, []string{subject.ID()}, version
+		if err := p.planPackages(ctx, wanted); err != nil {
 			reply("confused", pullreq.FailureAnswer(err))
 			// A mistyped version is the commenter's to mend, and the answer tells them.
 			if kind, _ := fault.KindOf(err); kind == fault.BadInput && version != "" {
@@ -89,23 +89,23 @@ func (p *pass) obey(ctx context.Context, command Command) error {
 
 // inScope keeps two steps of one workflow, each with its own folder or base, from both answering.
 func (p *pass) inScope(subject pullreq.Subject) bool {
-	dir := path.Clean(p.request.Dir)
+	dir := path.Clean(p.request.Scope.Dir)
 	if dir != "." && subject.Dir != dir && !strings.HasPrefix(subject.Dir, dir+"/") {
 		return false
 	}
 	if p.request.Base != "" && p.request.Base != subject.Base {
 		return false
 	}
-	for _, id := range p.request.Packages {
+	for _, id := range p.request.Scope.Packages {
 		if strings.EqualFold(id, subject.ID()) || strings.EqualFold(id, subject.Package) {
 			return true
 		}
 	}
-	return len(p.request.Packages) == 0
+	return len(p.request.Scope.Packages) == 0
 }
 
-// parseCommand returns a nil order for help.
-func parseCommand(words []string) (order *pullreq.CommentCommand, version string, known bool) {
+// parseCommand returns no command for help.
+func parseCommand(words []string) (wanted *pullreq.CommentCommand, version string, known bool) {
 	switch strings.TrimRight(strings.ToLower(strings.Join(words, " ")), ".!") {
 	case "", "help":
 		return nil, "", true

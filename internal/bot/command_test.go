@@ -23,8 +23,8 @@ func TestCommandsAsPeopleTypeThem(t *testing.T) {
 		got := "no command"
 		if words, isCommand := CommandWords(comment); isCommand {
 			got = "unknown"
-			if order, version, known := parseCommand(words); known {
-				got = fmt.Sprintf("%v %s", order, version)
+			if wanted, version, known := parseCommand(words); known {
+				got = fmt.Sprintf("%v %s", wanted, version)
 			}
 		}
 		if got != want {

@@ -3,100 +3,79 @@ package bot
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
-	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// reportOn compares the SDK in the base with the one in tree, which is a snapshot of root.
-func (p *pass) reportOn(ctx context.Context, u *upgrade, root, tree string) (report *summarize.Report, err error) {
-	err = p.withTrees(ctx, p.baseCommit, tree, func(before, after *git.Tree) error {
-		if after.ID(u.sdk) == "" {
-			report, err = u.compareUncommitted(ctx, root)
-		} else {
-			report, err = u.compare(before.Folder(u.sdk), after.Folder(u.sdk))
+// describe returns the body's content: the report, the upstream's notes and the other files that change.
+func (p *pass) describe(ctx context.Context, c change, commits commitSet) (prbody.Content, error) {
+	content := c.content()
+	if commits.generator != nil {
+		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + commits.upgrade.Tree
+	}
+	if source, err := p.bot.Catalog.Source(c.move.Pin.Upstream); err == nil {
+		content.History = source.History(ctx, c.move.From, c.move.To)
+	}
+	all := commits.list()
+	err := p.withTrees(ctx, p.baseCommit, all[len(all)-1].Tree, func(before, after *git.Tree) error {
+		if c.listsSDK {
+			before, after = before.Without(c.pkg.SDK), after.Without(c.pkg.SDK)
+		} else if c.report != nil {
+			unlisted := *c.report
+			unlisted.Files, content.Report = nil, &unlisted
+		}
+		rest, err := summarize.Compare(before, after, summarize.Options{FilesOnly: true})
+		if err == nil {
+			content.OtherFiles, content.OtherSDKs = foldSDKs(rest.Files, c.outcome.OtherSDKs)
 		}
 		return err
 	})
-	return report, err
+	return content, err
 }
 
-// compareUncommitted reports on a project that keeps its SDK out of git: the API changes all the
-// same, but there are no files to list.
-func (u *upgrade) compareUncommitted(ctx context.Context, root string) (*summarize.Report, error) {
-	after, err := readSDK(root, u.sdk)
-	if err != nil {
-		return nil, err
-	}
-	before := regen.Files{}
-	if len(u.old.Data) > 0 {
-		if before, err = regen.Generate(ctx, u.old.Data, u.old.Options); err != nil {
-			return nil, err
-		}
-	} else if u.pinned != nil {
-		u.outcome.Unfinished = true
-		u.outcome.Notices = append(u.outcome.Notices, "The old SDK is not committed and its schema could not be had, so **breaking changes cannot be seen**.")
-	}
-	report, err := u.compare(before.FS(), after.FS())
-	if err == nil {
-		report.Files = nil
-	}
-	return report, err
-}
-
-// describe adds the upstream's notes, and what was committed outside the Python SDK.
-func (p *pass) describe(ctx context.Context, u *upgrade, final string, content *prbody.Content) error {
-	if source, err := p.Catalog.Source(u.pkg.Upstream); err == nil {
-		content.History = source.History(ctx, u.pinned, u.to)
-	}
-	return p.withTrees(ctx, p.baseCommit, final, func(before, after *git.Tree) error {
-		rest, err := summarize.Compare(before.Without(u.sdk), after.Without(u.sdk), summarize.Options{FilesOnly: true})
-		if err != nil {
-			return err
-		}
-		content.OtherFiles = rest.Files
-		for _, sdk := range u.outcome.OtherSDKs {
-			totals := prbody.SDKTotals{Path: sdk}
-			content.OtherFiles = slices.DeleteFunc(content.OtherFiles, func(file summarize.File) bool {
-				inside := strings.HasPrefix(file.Path, sdk+"/")
-				if inside {
-					totals.Files, totals.Added, totals.Removed = totals.Files+1, totals.Added+file.Added, totals.Removed+file.Removed
-				}
-				return inside
-			})
-			if totals.Files > 0 {
-				content.OtherSDKs = append(content.OtherSDKs, totals)
+// foldSDKs replaces the files of each SDK in another language with their totals.
+func foldSDKs(files []summarize.File, sdks []string) (rest []summarize.File, folded []prbody.SDKTotals) {
+	for _, sdk := range sdks {
+		totals := prbody.SDKTotals{Path: sdk}
+		files = slices.DeleteFunc(files, func(file summarize.File) bool {
+			inside := project.Within(file.Path, sdk)
+			if inside {
+				totals.Files, totals.Added, totals.Removed = totals.Files+1, totals.Added+file.Added, totals.Removed+file.Removed
 			}
+			return inside
+		})
+		if totals.Files > 0 {
+			folded = append(folded, totals)
 		}
-		return nil
-	})
+	}
+	return files, folded
 }
 
 // sinceLastPush returns the comment for an update that changes the API, else "".
-func (p *pass) sinceLastPush(ctx context.Context, u *upgrade, previous pullreq.Previous, final string) string {
+func (p *pass) sinceLastPush(ctx context.Context, c change, previous pullreq.Previous, final string) string {
 	var since *summarize.Report
 	err := p.clone.Fetch(ctx, previous.Commit)
 	if err == nil {
-		err = p.clone.FetchContent(ctx, previous.Commit+":"+u.sdk)
+		err = p.clone.FetchContent(ctx, previous.Commit+":"+c.pkg.SDK)
 	}
 	if err == nil {
 		err = p.withTrees(ctx, previous.Commit, final, func(before, after *git.Tree) (err error) {
-			since, err = summarize.Compare(before.Folder(u.sdk), after.Folder(u.sdk), summarize.Options{Rules: u.settings.Rules})
+			since, err = summarize.Compare(before.Folder(c.pkg.SDK), after.Folder(c.pkg.SDK), summarize.Options{Rules: c.config.Rules})
 			return err
 		})
 	}
 	if err != nil {
-		p.Log.Warnf("%s: cannot say what is new since the last push: %v", u.pkg.ID(), err)
+		p.bot.Log.Warnf("%s: cannot say what is new since the last push: %v", c.pkg.ID(), err)
 		return ""
 	}
 	if len(since.Changes) == 0 {
 		return ""
 	}
-	return prbody.UpdateComment(previous.Version, u.to.Version.String(), since)
+	return prbody.UpdateComment(previous.Version, c.move.To.Version.String(), since)
 }
 
 func (p *pass) withTrees(ctx context.Context, before, after string, use func(before, after *git.Tree) error) error {

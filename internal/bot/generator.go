@@ -6,7 +6,9 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -14,13 +16,13 @@ import (
 
 // generatorCommit returns the pinned version through today's generator, when another one wrote
 // the SDK. Without that commit the pull request is only harder to read, so it never fails.
-func (p *pass) generatorCommit(ctx context.Context, u *upgrade, report *summarize.Report, final string) *pullreq.Commit {
-	if !u.pkg.Embedded || u.pinned == nil || p.tree.ID(u.sdk) == "" || !showsAnotherGenerator(report) {
+func (p *pass) generatorCommit(ctx context.Context, c change, final string) *pullreq.Commit {
+	if !c.pkg.Embedded || c.move.From == nil || !c.listsSDK || !showsAnotherGenerator(c.report) {
 		return nil
 	}
-	tree, err := p.regeneratePinned(ctx, u)
+	tree, err := p.regeneratePinned(ctx, c)
 	if err != nil {
-		p.Log.Warnf("%s: the generator's changes get no commit of their own: %v", u.pkg.ID(), err)
+		p.bot.Log.Warnf("%s: the generator's changes get no commit of their own: %v", c.pkg.ID(), err)
 		return nil
 	}
 	if tree == p.baseTree || tree == final {
@@ -28,10 +30,10 @@ func (p *pass) generatorCommit(ctx context.Context, u *upgrade, report *summariz
 	}
 	return &pullreq.Commit{Tree: tree, Message: fmt.Sprintf(
 		"Regenerate %s %s with Pulumi %s\n\nThe schema is the same. This keeps the generator's own changes out of the next commit.",
-		u.pkg.ID(), u.pinned, regen.GeneratorVersion())}
+		c.pkg.ID(), c.move.From, regen.GeneratorVersion())}
 }
 
-// showsAnotherGenerator saves generating the pinned version on every run just to find out.
+// showsAnotherGenerator reads the signs in the report, which is quicker than a second upgrade on every run.
 func showsAnotherGenerator(report *summarize.Report) bool {
 	// An upgrade by the same generator changes only the version's lines in the runtime helpers.
 	const versionLines = 3
@@ -41,15 +43,15 @@ func showsAnotherGenerator(report *summarize.Report) bool {
 	})
 }
 
-func (p *pass) regeneratePinned(ctx context.Context, u *upgrade) (string, error) {
+func (p *pass) regeneratePinned(ctx context.Context, c change) (string, error) {
 	work, err := p.clone.Checkout(ctx, p.baseCommit)
 	if err != nil {
 		return "", err
 	}
-	p.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", u.pkg.ID(), u.pinned)
-	same := &upgrade{Bot: p.Bot, pkg: u.pkg, pinned: u.pinned, to: upstream.Release{Version: u.pinned}}
-	if err := same.apply(ctx, work.Dir); err != nil {
+	p.bot.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", c.pkg.ID(), c.move.From)
+	result, err := upgrade.Apply(ctx, p.bot.workspace(work.Dir, c.pkg), c.pkg, project.Move{Pin: c.move.Pin, From: c.move.From, To: upstream.Release{Version: c.move.From}})
+	if err != nil {
 		return "", err
 	}
-	return work.Snapshot(ctx, same.outcome.Generated)
+	return work.Snapshot(ctx, result.Outcome.Generated)
 }

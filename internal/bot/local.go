@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path"
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
-	"github.com/sdkregen/sdkregen/internal/upstream"
-	"github.com/sdkregen/sdkregen/summarize"
+	"github.com/sdkregen/sdkregen/internal/upgrade"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 // LocalResult is what happened to one package of a working tree.
@@ -24,82 +26,88 @@ type LocalResult struct {
 func (b *Bot) Local(ctx context.Context, root string, tree project.Tree, scope Scope) ([]LocalResult, error) {
 	var results []LocalResult
 	err := b.each(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
-		u := &upgrade{Bot: b, pkg: pkg, settings: settings}
-		due, err := u.choose(ctx, scope.To)
-		result := LocalResult{Package: pkg.ID(), Pinned: versionText(u.pinned)}
-		if !due && err == nil && u.pinned != nil && !exists(tree, pkg.SDK) {
-			// As in a fresh clone of a project that keeps its SDKs out of git.
-			u.to, due = upstream.Release{Version: u.pinned}, true
+		move, err := b.chooseMove(ctx, pkg, scope.To)
+		if err != nil {
+			return err
 		}
-		if due && err == nil {
-			result.Change, err = u.applyLocally(ctx, root, scope.Dir)
+		result := LocalResult{Package: pkg.ID(), Pinned: project.VersionText(move.From)}
+		// A fresh clone of a project that keeps its SDKs out of git gets them at their pins.
+		if move.To.Version != nil && (!move.KeepsVersion() || !exists(tree, pkg.SDK)) {
+			if result.Change, err = b.upgradeLocally(ctx, root, scope.Dir, settings, pkg, move); err != nil {
+				return err
+			}
 		}
-		if err == nil {
-			results = append(results, result)
-		}
-		return err
+		results = append(results, result)
+		return nil
 	})
 	return results, err
 }
 
-// choose sets the pin and the target, and reports whether they differ. A forced version needs no
-// list of releases, so that it works offline.
-func (u *upgrade) choose(ctx context.Context, forced string) (due bool, err error) {
-	if forced != "" {
-		if u.pinned, err = u.pkg.Driver.Pinned(ctx, u.Catalog); err != nil {
-			return false, err
+// chooseMove goes to the forced version, else to the highest eligible one, else stays at the pin.
+// A forced version needs no list of releases, so that it works offline.
+func (b *Bot) chooseMove(ctx context.Context, pkg project.Package, forced string) (move project.Move, err error) {
+	move.Pin = pkg.Pin()
+	if forced == "" {
+		found, err := b.candidates(ctx, pkg)
+		b.mentionHeldBack(pkg, found)
+		move.From, move.To.Version = found.pinned, found.pinned
+		if len(found.eligible) > 0 {
+			move.To = found.eligible[0]
 		}
-		// A plugin is known by its version alone. Other kinds need the release's tag.
-		if u.to.Version, err = config.ParseVersion(forced); err != nil || u.pkg.Kind != project.KindPulumi {
-			u.to, err = u.Catalog.Resolve(ctx, u.pkg.Upstream, forced)
-		}
-		return err == nil && (u.pinned == nil || !u.pinned.Equal(u.to.Version)), err
+		return move, err
 	}
-	found, err := u.offer(ctx, u.pkg)
-	u.mentionHeldBack(u.pkg, found)
-	if u.pinned = found.pinned; err != nil || len(found.eligible) == 0 {
-		return false, err
+	if move.From, err = pkg.Pinned(ctx, b.Catalog); err != nil {
+		return move, err
 	}
-	u.to = found.eligible[0]
-	return true, nil
+	move.To.Version, err = config.ParseVersion(forced)
+	if err != nil || !pkg.NeedsNoTag {
+		move.To, err = b.Catalog.Resolve(ctx, pkg.Upstream, forced)
+	}
+	return move, err
 }
 
-func (u *upgrade) applyLocally(ctx context.Context, root, configDir string) (*prbody.Content, error) {
-	before, err := readSDK(root, u.pkg.SDK)
+func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settings config.Config, pkg project.Package, move project.Move) (*prbody.Content, error) {
+	sdk, err := project.SDKFolder(root, pkg)
 	if err != nil {
 		return nil, err
 	}
-	if err := u.applyOrUndo(ctx, root); err != nil {
+	old, err := readSDK(root, pkg)
+	if err != nil {
 		return nil, err
 	}
-	for _, notice := range u.outcome.Notices {
-		u.Log.Warnf("%s: %s", u.pkg.ID(), notice)
+	before := regen.Files{}
+	for name, content := range old {
+		before[path.Join(sdk, name)] = content
 	}
-	var report *summarize.Report
-	after, err := readSDK(root, u.pkg.SDK)
-	if err == nil {
-		report, err = u.compare(before.FS(), after.FS())
-	}
+	ws := b.workspace(root, pkg)
+	result, err := applyOrUndo(ctx, ws, pkg, move)
 	if err != nil {
-		return nil, fmt.Errorf("%s is now at %s, but there is no report on it: %w", u.pkg.SDK, u.to.Version, err)
+		return nil, err
 	}
-	content := u.content(report)
-	_, err = u.addChangelogEntry(root, configDir, report)
-	return &content, err
+	for _, notice := range result.Outcome.Notices {
+		b.Log.Warnf("%s: %s", pkg.ID(), notice)
+	}
+	c, err := newChange(ctx, ws, result, settings, before.FS(), os.DirFS(root))
+	if err != nil {
+		return nil, fmt.Errorf("%s is now at %s, but there is no report on it: %w", pkg.SDK, move.To.Version, err)
+	}
+	_, err = c.addChangelogEntry(root, configDir)
+	return new(c.content()), err
 }
 
 // applyOrUndo leaves no moved pin behind a failed command, or the next run would find nothing to do.
-func (u *upgrade) applyOrUndo(ctx context.Context, root string) error {
-	// Drivers undo their own failures. A bridged provider's is left for a person to go on from.
-	if u.pkg.Kind == project.KindBridged || len(u.pkg.Commands.After) == 0 {
-		return u.apply(ctx, root)
+func applyOrUndo(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (upgrade.Result, error) {
+	// Drivers undo their own failures. A provider's failed build is left for a person to go on from.
+	if len(pkg.Programs) > 0 || len(pkg.Commands.After) == 0 {
+		return upgrade.Apply(ctx, ws, pkg, move)
 	}
-	checkpoint, err := project.TakeCheckpoint(root, append([]string{u.pkg.SDK}, u.pkg.Inputs...)...)
+	checkpoint, err := project.TakeCheckpoint(ws.Root, append([]string{pkg.SDK}, pkg.Inputs...)...)
 	if err != nil {
-		return err
+		return upgrade.Result{}, err
 	}
-	if err := u.apply(ctx, root); err != nil {
-		return errors.Join(err, checkpoint.Restore())
+	result, err := upgrade.Apply(ctx, ws, pkg, move)
+	if err != nil {
+		err = errors.Join(err, checkpoint.Restore())
 	}
-	return nil
+	return result, err
 }

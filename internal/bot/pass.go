@@ -57,8 +57,8 @@ type Planned struct {
 
 // pass is one Request being planned.
 type pass struct {
-	*Bot
-	Planned
+	bot      *Bot
+	planned  Planned
 	repo     Repository
 	request  Request
 	clone    *git.Scratch
@@ -74,23 +74,23 @@ type pass struct {
 // Pass works out what to publish, from the base branch as origin has it. Beside an error it
 // returns the plan for the packages that did not fail, and the issues about those that did.
 func (b *Bot) Pass(ctx context.Context, repo Repository, request Request) (Planned, error) {
-	p := &pass{Bot: b, repo: repo, request: request, Planned: Planned{Plan: pullreq.NewPlan(repo.Repo.String())}}
-	p.openIssues = sync.OnceValues(func() ([]ghclient.Issue, error) { return repo.OpenIssues(ctx) })
+	p := &pass{bot: b, repo: repo, request: request, planned: Planned{Plan: pullreq.NewPlan(repo.Forge.Repo.String())}}
+	p.openIssues = sync.OnceValues(func() ([]ghclient.Issue, error) { return repo.Forge.OpenIssues(ctx) })
 	var err error
 	if p.clone, err = git.NewScratch(ctx, repo.Remote, b.Environ); err != nil {
-		return p.Planned, err
+		return p.planned, err
 	}
 	defer p.close()
-	if p.branches, err = repo.Branches(ctx, p.clone); err != nil {
-		return p.Planned, err
+	if p.branches, err = repo.Forge.Branches(ctx, p.clone); err != nil {
+		return p.planned, err
 	}
-	p.Plan.DefaultBranch = p.branches.Default
+	p.planned.Plan.DefaultBranch = p.branches.Default
 	if request.Command != nil {
-		err = p.obey(ctx, *request.Command)
+		err = p.handleCommand(ctx, *request.Command)
 	} else {
 		err = p.planPackages(ctx, nil)
 	}
-	return p.Planned, err
+	return p.planned, err
 }
 
 func (p *pass) close() {
@@ -98,29 +98,29 @@ func (p *pass) close() {
 		_ = p.tree.Close()
 	}
 	if err := p.clone.Close(); err != nil {
-		p.Log.Warnf("could not remove the scratch clone: %v", err)
+		p.bot.Log.Warnf("could not remove the scratch clone: %v", err)
 	}
 }
 
-func (p *pass) planPackages(ctx context.Context, order *pullreq.CommentCommand) error {
+func (p *pass) planPackages(ctx context.Context, command *pullreq.CommentCommand) error {
 	if p.repo.ReadByAPI && len(p.branches.Tips) == 0 {
 		return fault.Input("there is %w in an empty repository", detect.ErrNoPackage)
 	}
 	if err := p.readBase(ctx, cmp.Or(p.request.Base, p.branches.Default)); err != nil {
 		return err
 	}
-	if named := p.Config.PullRequest.Base; p.request.Base == "" && named != "" && named != p.base {
+	if named := p.planned.Config.PullRequest.Base; p.request.Base == "" && named != "" && named != p.base {
 		if err := p.readBase(ctx, named); err != nil {
 			return err
 		}
 	}
-	packages, err := p.Packages(p.tree, p.request.Scope, p.Config)
+	packages, err := p.bot.packages(p.tree, p.request.Scope, p.planned.Config)
 	if errors.Is(err, detect.ErrNoPackage) && !p.repo.ReadByAPI {
 		err = fault.Input("%w\n  hint: this run reads %s as origin has it: push a new config first, or try it with --local", err, p.base)
 	}
 	failures := []error{err}
 	for _, pkg := range packages {
-		if err := p.planPackage(ctx, pkg, order); err != nil {
+		if err := p.planPackage(ctx, pkg, command); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
 		}
 		if ctx.Err() != nil {
@@ -151,27 +151,27 @@ func (p *pass) readBase(ctx context.Context, branch string) (err error) {
 			return err
 		}
 	}
-	p.Config, err = p.request.Config(p.tree)
+	p.planned.Config, err = p.request.Scope.Config(p.tree)
 	return err
 }
 
-func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pullreq.CommentCommand) error {
-	if p.CheckPackage != nil {
-		if err := p.CheckPackage(pkg, p.Config); err != nil {
+func (p *pass) planPackage(ctx context.Context, pkg project.Package, command *pullreq.CommentCommand) error {
+	if p.bot.CheckPackage != nil {
+		if err := p.bot.CheckPackage(pkg, p.planned.Config); err != nil {
 			return err
 		}
 	}
-	situation, err := p.situation(ctx, pkg)
+	state, err := p.packageState(ctx, pkg)
 	if err != nil {
 		return err
 	}
-	situation.CommentCommand = order
-	decisions, err := p.repo.Survey(ctx, situation)
+	state.CommentCommand = command
+	decisions, err := p.repo.Forge.Survey(ctx, state)
 	if err != nil {
 		return err
 	}
 	if len(decisions) == 0 {
-		step := pullreq.Step{Subject: situation.Subject, From: versionText(situation.Pinned), Reason: "The upstream has no release that the config accepts."}
+		step := pullreq.Step{Subject: state.Subject, From: project.VersionText(state.Pinned), Reason: "The upstream has no release that the config accepts."}
 		if step.From != "" {
 			step.Reason = "Up to date at " + step.From + "."
 		}
@@ -180,52 +180,56 @@ func (p *pass) planPackage(ctx context.Context, pkg project.Package, order *pull
 	var failures []error
 	postponed := false
 	for _, decision := range decisions {
-		if decision.Target != nil && (p.request.Postpone || p.RefuseCode && pkg.RunsCode) {
-			p.Postponed, postponed = append(p.Postponed, decision.Step), true
+		if decision.Target != nil && (p.request.Postpone || p.bot.RefuseCode && pkg.RunsCode) {
+			p.planned.Postponed, postponed = append(p.planned.Postponed, decision.Step), true
 			continue
 		}
 		if decision.Target != nil {
-			u := &upgrade{Bot: p.Bot, pkg: pkg, settings: p.Config, pinned: situation.Pinned, to: *decision.Target}
-			if decision.Step.Propose, err = p.propose(ctx, u, decision); err != nil {
+			move := project.Move{Pin: pkg.Pin(), From: state.Pinned, To: *decision.Target}
+			if decision.Step.Propose, err = p.propose(ctx, pkg, move, decision); err != nil {
+				// A package has one issue, which the first failure gets.
+				if len(failures) == 0 {
+					p.reportFailure(ctx, pkg, move, decision.Step, err)
+				}
 				failures = append(failures, err)
-				p.reportFailure(ctx, u, decision.Step, err, len(failures) == 1)
 				continue
 			}
+			decision.Step.Propose.Inputs = state.Inputs
 		}
-		p.Plan.Steps = append(p.Plan.Steps, decision.Step)
+		p.planned.Plan.Steps = append(p.planned.Plan.Steps, decision.Step)
 	}
-	if len(failures) > 0 || postponed || !pkg.RunsCode || order != nil {
+	if len(failures) > 0 || postponed || !pkg.RunsCode || command != nil {
 		return errors.Join(failures...)
 	}
-	return p.resolveFailure(situation.Subject)
+	return p.resolveFailure(state.Subject)
 }
 
-func (p *pass) situation(ctx context.Context, pkg project.Package) (pullreq.PackageState, error) {
-	found, err := p.offer(ctx, pkg)
+func (p *pass) packageState(ctx context.Context, pkg project.Package) (pullreq.PackageState, error) {
+	found, err := p.bot.candidates(ctx, pkg)
 	if err != nil {
 		return pullreq.PackageState{}, err
 	}
-	situation := pullreq.PackageState{
+	state := pullreq.PackageState{
 		Subject:  pullreq.Subject{Package: pkg.Name, Dir: pkg.Dir, Base: p.base},
 		Branches: p.branches, Inputs: p.fingerprint(pkg),
 		Pinned: found.pinned, Published: found.published, Eligible: found.eligible,
 		Unlisted: func(version *semver.Version) (*upstream.Release, error) { return p.bareTag(ctx, pkg, version) },
 	}
 	if !p.repo.ReadByAPI {
-		situation.Clone = p.clone
+		state.Clone = p.clone
 	}
-	if p.request.To == "" {
-		p.mentionHeldBack(pkg, found)
-		return situation, nil
+	if p.request.Scope.To == "" {
+		p.bot.mentionHeldBack(pkg, found)
+		return state, nil
 	}
-	forced, err := p.Catalog.Resolve(ctx, pkg.Upstream, p.request.To)
-	situation.Forced = &forced
-	return situation, err
+	forced, err := p.bot.Catalog.Resolve(ctx, pkg.Upstream, p.request.Scope.To)
+	state.Forced = &forced
+	return state, err
 }
 
 // bareTag returns a version that the upstream has tagged without a release, or nil.
 func (p *pass) bareTag(ctx context.Context, pkg project.Package, version *semver.Version) (*upstream.Release, error) {
-	release, err := p.Catalog.Resolve(ctx, pkg.Upstream, version.String())
+	release, err := p.bot.Catalog.Resolve(ctx, pkg.Upstream, version.String())
 	if kind, _ := fault.KindOf(err); kind == fault.BadInput || (err == nil && release.Tag == "") {
 		return nil, nil
 	}
@@ -235,12 +239,12 @@ func (p *pass) bareTag(ctx context.Context, pkg project.Package, version *semver
 // fingerprint changes with the SDK in the base, and with anything that it is made from.
 func (p *pass) fingerprint(pkg project.Package) string {
 	sum := sha256.New()
-	for _, name := range slices.Sorted(slices.Values(append([]string{pkg.SDK, p.Config.Path}, pkg.Inputs...))) {
+	for _, name := range slices.Sorted(slices.Values(append([]string{pkg.SDK, p.planned.Config.Path}, pkg.Inputs...))) {
 		fmt.Fprintf(sum, "%s\x00%s\x00", name, p.tree.ID(name))
 	}
 	// Without a config file, the workflow's inputs are all the config there is.
-	for _, name := range slices.Sorted(maps.Keys(p.request.Settings)) {
-		fmt.Fprintf(sum, "%s=%s\x00", name, p.request.Settings[name])
+	for _, name := range slices.Sorted(maps.Keys(p.request.Scope.Settings)) {
+		fmt.Fprintf(sum, "%s=%s\x00", name, p.request.Scope.Settings[name])
 	}
 	return fmt.Sprintf("%x", sum.Sum(nil)[:12])
 }

@@ -2,78 +2,50 @@ package bot
 
 import (
 	"context"
+	"os"
 	"slices"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
-	"github.com/sdkregen/sdkregen/summarize"
+	"github.com/sdkregen/sdkregen/internal/upgrade"
 )
 
-// propose makes the upgrade in a scratch checkout, and describes what would be committed.
-func (p *pass) propose(ctx context.Context, u *upgrade, decision pullreq.Decision) (*pullreq.Proposal, error) {
-	final, report, err := p.generate(ctx, u)
-	if err != nil {
-		return nil, err
-	}
-	proposal := u.proposal(report, final)
-	proposal.BaseCommit, proposal.Inputs = p.baseCommit, p.fingerprint(u.pkg)
-	proposal.HeldUntil, proposal.Rebase, proposal.Recreate = decision.HeldUntil, decision.Rebase, decision.Recreate
-
-	content := u.content(report)
-	if noise := p.generatorCommit(ctx, u, report, final); noise != nil {
-		proposal.Commits = slices.Insert(proposal.Commits, 0, *noise)
-		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + final
-	}
-	if err := p.describe(ctx, u, final, &content); err != nil {
-		return nil, err
-	}
-	p.Changes = append(p.Changes, content)
-	content.FullReport, content.Footer = p.whereTheReportIs(u, decision.Step), footer
-	proposal.Body = prbody.Render(content, decision.Room(proposal.Labels))
-	if previous := decision.Previous; previous != nil {
-		proposal.Since, proposal.Comment = previous.Commit, p.sinceLastPush(ctx, u, *previous, final)
-	}
-
-	var trees []string
-	for _, commit := range proposal.Commits {
-		trees = append(trees, commit.Tree)
-	}
-	proposal.Pack, err = p.clone.Pack(ctx, p.baseCommit, trees)
-	return proposal, err
-}
-
-// generate returns the tree with the upgrade in it, and the report on its SDK.
-func (p *pass) generate(ctx context.Context, u *upgrade) (string, *summarize.Report, error) {
+// propose makes one upgrade in a scratch checkout, and returns the pull request for it.
+func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Move, decision pullreq.Decision) (*pullreq.Proposal, error) {
 	work, err := p.checkout(ctx)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	if err := u.apply(ctx, work.Dir); err != nil {
-		return "", nil, err
-	}
-	tree, err := work.Snapshot(ctx, u.outcome.Generated)
+	ws := p.bot.workspace(work.Dir, pkg)
+	result, err := upgrade.Apply(ctx, ws, pkg, move)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	if tree == p.baseTree {
-		return "", nil, fault.Failed("the upgrade to %s changed no file", u.to.Version).Hint("check that no command in the config undoes it")
-	}
-	report, err := p.reportOn(ctx, u, work.Dir, tree)
+	tree, err := work.Snapshot(ctx, result.Outcome.Generated)
 	if err != nil {
-		return "", nil, err
+		return nil, err
 	}
-	changelog, err := u.addChangelogEntry(work.Dir, p.request.Dir, report)
-	if changelog != "" && err == nil {
-		tree, err = work.Snapshot(ctx, []string{changelog})
+	c, err := p.compare(ctx, ws, result, tree)
+	if err != nil {
+		return nil, err
 	}
-	return tree, report, err
+	commits, err := p.commits(ctx, work, c, tree)
+	if err != nil {
+		return nil, err
+	}
+	content, err := p.describe(ctx, c, commits)
+	if err != nil {
+		return nil, err
+	}
+	return p.plan(ctx, c, commits, content, decision)
 }
 
 func (p *pass) checkout(ctx context.Context) (*git.WorkTree, error) {
-	work := p.Log.Start("Checking out " + p.base)
-	defer work.Finish()
+	task := p.bot.Log.Start("Checking out " + p.base)
+	defer task.Finish()
 	if p.repo.ReadByAPI {
 		if err := p.clone.Fetch(ctx, p.baseCommit); err != nil {
 			return nil, err
@@ -84,4 +56,70 @@ func (p *pass) checkout(ctx context.Context) (*git.WorkTree, error) {
 		return nil, err
 	}
 	return p.clone.Checkout(ctx, p.baseCommit)
+}
+
+// compare reports on the upgrade, of which tree is the snapshot.
+func (p *pass) compare(ctx context.Context, ws project.Workspace, result upgrade.Result, tree string) (c change, err error) {
+	if tree == p.baseTree {
+		return c, fault.Failed("the upgrade to %s changed no file", result.Move.To.Version).Hint("check that no command in the config undoes it")
+	}
+	err = p.withTrees(ctx, p.baseCommit, tree, func(before, after *git.Tree) error {
+		if upgrade.HasSDK(after, result.Package) {
+			c, err = newChange(ctx, ws, result, p.planned.Config, before, after)
+		} else {
+			c, err = newChange(ctx, ws, result, p.planned.Config, before, os.DirFS(ws.Root))
+		}
+		// An SDK that git lacks on either side has no files of its own in the listing.
+		c.listsSDK = c.report != nil && upgrade.HasSDK(after, result.Package) && (result.Move.From == nil || upgrade.HasSDK(before, result.Package))
+		return err
+	})
+	return c, err
+}
+
+// commitSet is what goes on the branch. Only upgrade is always there.
+type commitSet struct {
+	generator *pullreq.Commit
+	upgrade   pullreq.Commit
+}
+
+func (s commitSet) list() []pullreq.Commit {
+	list := []pullreq.Commit{s.upgrade}
+	if s.generator != nil {
+		list = slices.Insert(list, 0, *s.generator)
+	}
+	return list
+}
+
+// commits adds the changelog's entry to tree, and sets the generator's own changes apart.
+func (p *pass) commits(ctx context.Context, work *git.WorkTree, c change, tree string) (commitSet, error) {
+	changelog, err := c.addChangelogEntry(work.Dir, p.request.Scope.Dir)
+	if changelog != "" && err == nil {
+		tree, err = work.Snapshot(ctx, []string{changelog})
+	}
+	if err != nil {
+		return commitSet{}, err
+	}
+	return commitSet{generator: p.generatorCommit(ctx, c, tree), upgrade: pullreq.Commit{Tree: tree, Message: c.commitMessage()}}, nil
+}
+
+// plan puts the commits, the texts and the options together.
+func (p *pass) plan(ctx context.Context, c change, commits commitSet, content prbody.Content, decision pullreq.Decision) (*pullreq.Proposal, error) {
+	proposal := c.proposal()
+	proposal.Commits, proposal.BaseCommit = commits.list(), p.baseCommit
+	proposal.HeldUntil, proposal.Rebase, proposal.Recreate = decision.HeldUntil, decision.Rebase, decision.Recreate
+
+	p.planned.Changes = append(p.planned.Changes, content)
+	content.FullReport, content.Footer = p.whereTheReportIs(c, decision.Step), footer
+	proposal.Body = prbody.Render(content, decision.Room(proposal.Labels))
+	if previous := decision.Previous; previous != nil {
+		proposal.Since, proposal.Comment = previous.Commit, p.sinceLastPush(ctx, c, *previous, commits.upgrade.Tree)
+	}
+
+	var trees []string
+	for _, commit := range proposal.Commits {
+		trees = append(trees, commit.Tree)
+	}
+	var err error
+	proposal.Pack, err = p.clone.Pack(ctx, p.baseCommit, trees)
+	return proposal, err
 }

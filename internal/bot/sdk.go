@@ -4,11 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // maxSDKSize bounds an SDK that is read into memory. The largest real one has about 370 MB.
@@ -16,8 +17,8 @@ const maxSDKSize = 1 << 30
 
 // readSDK reads an SDK's regular files, without the caches and environments that people keep in
 // it. A folder that does not exist is empty.
-func readSDK(root, sdk string) (regen.Files, error) {
-	resolved, err := resolveSDK(root, sdk)
+func readSDK(root string, pkg project.Package) (regen.Files, error) {
+	resolved, err := project.SDKFolder(root, pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +28,7 @@ func readSDK(root, sdk string) (regen.Files, error) {
 		return nil, err
 	}
 	if size > maxSDKSize {
-		return nil, fault.Input("%s holds %d MiB, which is over the limit of %d MiB", sdk, size>>20, maxSDKSize>>20).
+		return nil, fault.Input("%s holds %d MiB, which is over the limit of %d MiB", pkg.SDK, size>>20, maxSDKSize>>20).
 			Hint("move what is not part of the SDK out of its folder")
 	}
 	files := make(regen.Files, len(names))
@@ -46,7 +47,7 @@ func listSDK(folder fs.FS) (names []string, size int64, err error) {
 			return fs.SkipAll
 		case err != nil:
 			return err
-		case entry.IsDir() && name != "." && isLitter(folder, name):
+		case entry.IsDir() && name != "." && summarize.IsToolCache(folder, name):
 			return fs.SkipDir
 		case !entry.Type().IsRegular():
 			return nil
@@ -58,11 +59,6 @@ func listSDK(folder fs.FS) (names []string, size int64, err error) {
 		return err
 	})
 	return names, size, err
-}
-
-func isLitter(folder fs.FS, name string) bool {
-	base := path.Base(name)
-	return base == "__pycache__" || base == ".git" || base == ".mypy_cache" || base == "node_modules" || exists(folder, path.Join(name, "pyvenv.cfg"))
 }
 
 func exists(folder fs.FS, name string) bool {

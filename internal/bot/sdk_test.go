@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/sdkregen/sdkregen/internal/project"
 )
 
 func TestAnOversizedSDKIsRefusedUnread(t *testing.T) {
@@ -19,7 +21,7 @@ func TestAnOversizedSDKIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate(huge, 2*maxSDKSize); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := readSDK(root, "sdk"); err == nil || !strings.Contains(err.Error(), "sdk holds 2048 MiB") {
+	if _, err := readSDK(root, project.Package{SDK: "sdk"}); err == nil || !strings.Contains(err.Error(), "sdk holds 2048 MiB") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -35,24 +35,14 @@ func (b *Bot) Verify(ctx context.Context, root string, tree project.Tree, scope 
 }
 
 func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) ([]summarize.Change, error) {
-	committed, err := readSDK(root, pkg.SDK)
+	committed, err := readSDK(root, pkg)
 	if err != nil {
 		return nil, err
 	}
 	if len(committed) == 0 {
 		return nil, fault.Gate("there is no SDK in %s", pkg.SDK).Hint("generate it with `sdkregen run --local`")
 	}
-	var pinned upstream.Release
-	// A bridged provider commits its schema, and finding its pin could take the network.
-	if pkg.Kind != project.KindBridged {
-		if pinned.Version, err = pkg.Driver.Pinned(ctx, b.Catalog); err != nil {
-			return nil, err
-		}
-		if pinned.Version == nil {
-			return nil, fault.Input("it has no pinned version to verify against").Hint("run `sdkregen run --local` first")
-		}
-	}
-	schema, err := pkg.Driver.Schema(ctx, b.workspace(root, pkg), pinned)
+	schema, err := pkg.Driver.Schema(ctx, b.workspace(root, pkg), upstream.Release{})
 	if err != nil {
 		return nil, err
 	}
@@ -65,9 +55,9 @@ func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) ([]s
 	if err := os.CopyFS(fresh, committed.FS()); err != nil {
 		return nil, err
 	}
-	work := b.Log.Start("Verifying " + pkg.ID())
-	defer work.Finish()
-	schema.Options.Progress = work.Update
+	task := b.Log.Start("Verifying " + pkg.ID())
+	defer task.Finish()
+	schema.Options.Progress = task.Update
 	if _, err := regen.Update(ctx, fresh, schema.Data, schema.Options); err != nil {
 		return nil, err
 	}

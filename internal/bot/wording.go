@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -20,30 +21,28 @@ const (
 		"Close this pull request to skip the version. Comment `/sdkregen help` for commands.</sub>"
 )
 
-func (u *upgrade) content(report *summarize.Report) prbody.Content {
+func (c change) content() prbody.Content {
 	return prbody.Content{
-		Name: u.pkg.ID(), OldVersion: versionText(u.pinned), NewVersion: u.to.Version.String(),
-		Upstream: upstreamName(u.pkg), Report: report, SDK: u.sdk, Notices: u.outcome.Notices,
+		Name: c.pkg.ID(), OldVersion: project.VersionText(c.move.From), NewVersion: c.move.To.Version.String(),
+		Upstream: upstreamName(c.pkg), Report: c.report, SDK: c.pkg.SDK, Notices: c.outcome.Notices,
 	}
 }
 
 // proposal holds what follows from the config and the report.
-func (u *upgrade) proposal(report *summarize.Report, tree string) *pullreq.Proposal {
-	options := u.settings.PullRequest
-	title := strings.Join(strings.Fields(u.expand(cmp.Or(options.Title, u.defaultTitle()), report)), " ")
-	title = string([]rune(title)[:min(titleLimit, len([]rune(title)))])
+func (c change) proposal() *pullreq.Proposal {
+	options := c.config.PullRequest
+	report := c.report
 	proposal := &pullreq.Proposal{
-		Title:    title,
-		Commits:  []pullreq.Commit{{Tree: tree, Message: cmp.Or(u.expand(options.CommitMessage, report), title)}},
+		Title:    c.title(),
 		Breaking: report.Count(summarize.LevelBreaking), Bump: string(report.Bump),
 		Labels:    options.Labels,
-		Assignees: union(options.Assignees, u.pkg.Assignees),
-		Draft:     options.Draft || u.outcome.Unfinished,
+		Assignees: union(options.Assignees, c.pkg.Assignees),
+		Draft:     options.Draft || c.outcome.Unfinished,
 		SignOff:   options.SignOff, SignCommits: options.SignCommits, MergeMethod: options.MergeMethod,
 
 		TeamReviewers: options.TeamReviewers,
 	}
-	for _, reviewer := range union(options.Reviewers, u.pkg.Reviewers) {
+	for _, reviewer := range union(options.Reviewers, c.pkg.Reviewers) {
 		if _, team, isTeam := strings.Cut(reviewer, "/"); isTeam {
 			proposal.TeamReviewers = union(proposal.TeamReviewers, []string{team})
 		} else {
@@ -62,25 +61,34 @@ func (u *upgrade) proposal(report *summarize.Report, tree string) *pullreq.Propo
 	return proposal
 }
 
-func (u *upgrade) defaultTitle() string {
+func (c change) title() string {
+	title := []rune(strings.Join(strings.Fields(c.expand(cmp.Or(c.config.PullRequest.Title, c.defaultTitle()))), " "))
+	return string(title[:min(titleLimit, len(title))])
+}
+
+func (c change) commitMessage() string {
+	return cmp.Or(c.expand(c.config.PullRequest.CommitMessage), c.title())
+}
+
+func (c change) defaultTitle() string {
 	switch {
-	case u.pinned == nil:
+	case c.move.From == nil:
 		return "Generate {name} {new}"
-	case u.to.Version.LessThan(u.pinned):
+	case c.move.To.Version.LessThan(c.move.From):
 		return "Downgrade {name} from {old} to {new}"
 	}
 	return "Upgrade {name} from {old} to {new}"
 }
 
-func (u *upgrade) expand(template string, report *summarize.Report) string {
+func (c change) expand(template string) string {
 	return strings.NewReplacer(
-		"{name}", u.pkg.ID(), "{old}", versionText(u.pinned), "{new}", u.to.Version.String(),
-		"{upstream}", upstreamName(u.pkg), "{bump}", string(report.Bump),
+		"{name}", c.pkg.ID(), "{old}", project.VersionText(c.move.From), "{new}", c.move.To.Version.String(),
+		"{upstream}", upstreamName(c.pkg), "{bump}", string(c.report.Bump),
 	).Replace(template)
 }
 
-func (p *pass) whereTheReportIs(u *upgrade, step pullreq.Step) string {
-	command := prbody.Code(fmt.Sprintf("sdkregen diff origin/%s:%s origin/%s:%[2]s", p.base, u.sdk, step.Branch(p.branches.Default)))
+func (p *pass) whereTheReportIs(c change, step pullreq.Step) string {
+	command := summarize.MarkdownCode(fmt.Sprintf("sdkregen diff origin/%s:%s origin/%s:%[2]s", p.base, c.pkg.SDK, step.Branch(p.branches.Default)))
 	if p.repo.RunURL == "" {
 		return "For the full report, run " + command + "."
 	}

@@ -28,7 +28,8 @@ func (s Search) Configure(detected Package) Package {
 	}
 	detected.Upstream = overlayUpstream(detected.Upstream, entry.Upstream)
 	detected.Commands = entry.Commands
-	detected.RunsCode = detected.RunsCode || len(entry.Commands.Before)+len(entry.Commands.Generate)+len(entry.Commands.After) > 0
+	detected.RunsCommands = detected.RunsCommands || len(entry.Commands.Before)+len(entry.Commands.Generate)+len(entry.Commands.After) > 0
+	detected.RunsCode = detected.RunsCode || detected.RunsCommands
 	detected.Embedded = detected.Embedded && len(entry.Commands.Generate) == 0
 	if entry.SDK != "" {
 		detected.SDK = path.Join(s.Dir, entry.SDK)

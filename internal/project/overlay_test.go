@@ -21,7 +21,7 @@ func TestConfigureKeepsWhatTheEntryLeavesUnset(t *testing.T) {
 		Upstream: config.Upstream{Registry: "hashicorp/tls", Constraint: "4.x", AllowMajor: new(true)},
 	}
 	want := Package{
-		Name: "tls", SDK: "infra/out", Inputs: []string{"infra/.sdkregen.yml"}, Commands: commands, RunsCode: true,
+		Name: "tls", SDK: "infra/out", Inputs: []string{"infra/.sdkregen.yml"}, Commands: commands, RunsCode: true, RunsCommands: true,
 		Upstream: config.Upstream{Registry: "hashicorp/tls", Constraint: "4.x, <4.2 || 4.x, >=4.5", AllowMajor: new(false)},
 	}
 	if diff := cmp.Diff(want, search.Configure(detected)); diff != "" {

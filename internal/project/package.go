@@ -9,6 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
@@ -42,15 +43,28 @@ type Package struct {
 	Dir string
 	// SDK is the Python SDK's folder.
 	SDK string
+	// SchemaFile is where the repository commits the pinned schema, or "".
+	SchemaFile string
 	// Inputs are the files and folders that the SDK is made from, the pin's file among them.
 	Inputs []string
 	// Upstream has the config's settings laid over what was detected. AllowMajor is never nil.
 	Upstream config.Upstream
+	// Source says where the plugin and the provider are downloaded from, without their versions.
+	// It is only for comparing, and "" where an upgrade downloads no program.
+	Source   string
 	Commands config.Commands
 	// Reviewers and Assignees are what the repository's own files add to the config's.
 	Reviewers, Assignees []string
 	// RunsCode is whether an upgrade runs commands or provider plugins.
 	RunsCode bool
+	// RunsCommands is whether it runs the repository's own commands, and not a plugin alone.
+	RunsCommands bool
+	// Programs must be installed to build the provider. Only a package that builds one has any.
+	Programs []string
+	// PinnedInConfig is whether the config's version is the pin. Reading it then needs no catalog.
+	PinnedInConfig bool
+	// NeedsNoTag is whether the version alone names a release, as it does a plugin.
+	NeedsNoTag bool
 	// Embedded is whether the embedded generator writes the SDK.
 	Embedded bool
 	Driver   Driver
@@ -64,21 +78,37 @@ func (p Package) ID() string {
 	return p.Dir + ":" + p.Name
 }
 
+// Pin returns the pin of the provider's own version.
+func (p Package) Pin() Pin { return Pin{Upstream: p.Upstream} }
+
+// Pinned returns the provider's version in use, or nil when there is none yet.
+func (p Package) Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error) {
+	return p.Driver.Pinned(ctx, catalog)
+}
+
+// Runner starts the package's programs, with the part of environ that they may see.
+func (p Package) Runner(environ []string, log progress.Log) *proc.Runner {
+	return proc.NewRunner(proc.Options{Environ: environ, Allow: p.Commands.Env, Timeout: p.Commands.Timeout, Log: log})
+}
+
 // Driver reads and moves the pin of one package.
 type Driver interface {
 	// Pinned returns the upstream version in use, or nil when there is none yet. It runs nothing.
 	Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error)
-	// Schema returns the pinned release's schema. It changes no file of the repository.
-	Schema(ctx context.Context, ws Workspace, pinned upstream.Release) (Schema, error)
+	// Schema returns a release's schema, or for the zero Release the one that the repository's
+	// files ask for. It changes no file of the repository.
+	Schema(ctx context.Context, ws Workspace, release upstream.Release) (Schema, error)
 	// Upgrade moves the pin and writes the SDK. The caller runs Commands.Before and
-	// Commands.After around it; Commands.Generate is the driver's to run. pinned may be nil.
-	Upgrade(ctx context.Context, ws Workspace, pinned *semver.Version, to upstream.Release) (Outcome, error)
+	// Commands.After around it; Commands.Generate is the driver's to run.
+	Upgrade(ctx context.Context, ws Workspace, move Move) (Outcome, error)
 }
 
 // Workspace is the checkout that a driver works in, with what it may use.
 type Workspace struct {
 	// Root is the repository's top folder: a scratch clone, or the user's own with --local.
-	Root    string
+	Root string
+	// Tree stands in for Root where there is no checkout, and nothing is written.
+	Tree    fs.FS
 	Catalog *upstream.Catalog
 	// Runner is set up with the package's Commands.Env and Commands.Timeout.
 	Runner *proc.Runner
@@ -88,12 +118,25 @@ type Workspace struct {
 }
 
 // Files returns the checkout's files, through no symlink that leaves it.
-func (ws Workspace) Files() fs.FS { return textfile.Folder(ws.Root) }
+func (ws Workspace) Files() fs.FS {
+	if ws.Root == "" {
+		return ws.Tree
+	}
+	return textfile.Folder(ws.Root)
+}
 
 // Schema is a provider's schema with the options that make this package's SDK from it.
 type Schema struct {
 	Data    []byte
 	Options regen.Options
+}
+
+// ErrNoPin is a Driver's answer when it is asked for the pinned schema of a package with no pin.
+var ErrNoPin = fault.Input("it has no pinned version").Hint("run `sdkregen run --local` first")
+
+// NeedsBuild is a Driver's answer when only the repository's own build can make a release's schema.
+func NeedsBuild(release upstream.Release) error {
+	return fault.Input("only an upgrade builds the schema of %s", release.Version).Hint("run `sdkregen run --local --to %s`", release.Version)
 }
 
 // ReadSchema reads a schema of the repository. For a missing file the error matches fs.ErrNotExist.

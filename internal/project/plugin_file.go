@@ -12,6 +12,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 // ReadPluginFile returns what the Python package in the folder sdk records about its plugin,
@@ -22,7 +23,7 @@ func ReadPluginFile(repository fs.FS, sdk string) (*PluginFile, error) {
 		if !folder.IsDir() {
 			continue
 		}
-		file, err := textfile.Read(repository, path.Join(sdk, folder.Name(), PluginFileName))
+		file, err := textfile.Read(repository, path.Join(sdk, folder.Name(), regen.PluginFileName))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
@@ -33,9 +34,6 @@ func ReadPluginFile(repository fs.FS, sdk string) (*PluginFile, error) {
 	return nil, nil
 }
 
-// PluginFileName is the name of the file in which an SDK records its plugin.
-const PluginFileName = "pulumi-plugin.json"
-
 // PluginFile is what an SDK records about where it came from. A version that it lacks is nil.
 type PluginFile struct {
 	Plugin, Server string
@@ -44,11 +42,8 @@ type PluginFile struct {
 }
 
 func parsePluginFile(file *textfile.File) (*PluginFile, error) {
-	var recorded struct {
-		Name, Version, Server string
-		Parameterization      *struct{ Version string }
-	}
-	if err := json.Unmarshal([]byte(file.Text), &recorded); err != nil {
+	recorded, err := regen.ParsePluginFile([]byte(file.Text))
+	if err != nil {
 		line := 1
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line += strings.Count(file.Text[:syntax.Offset], "\n")

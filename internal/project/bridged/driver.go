@@ -1,51 +1,50 @@
 package bridged
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
-	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 type driver struct {
 	pkg project.Package
 	pin pin
-	// statedVersion is the config's word on a pin that is at no release.
+	// statedVersion is the version that the config gives for a pin that is at no release.
 	statedVersion string
 }
 
 // Schema returns the schema that the repository has committed.
-func (d *driver) Schema(_ context.Context, ws project.Workspace, _ upstream.Release) (project.Schema, error) {
-	data, err := project.ReadSchema(ws.Files(), d.schemaFile())
+func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
+	if release.Version != nil {
+		pinned, err := d.Pinned(ctx, ws.Catalog)
+		if err != nil || !pinned.Equal(release.Version) {
+			return project.Schema{}, cmp.Or(err, project.NeedsBuild(release))
+		}
+	}
+	data, err := project.ReadSchema(ws.Files(), d.pkg.SchemaFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return project.Schema{}, fault.Input("%w", err).Hint("run make tfgen and commit the schema")
 	}
 	return project.Schema{Data: data, Options: regen.Options{Download: ws.Catalog.ReferencedSchema}}, err
 }
 
-func (d *driver) schemaFile() string {
-	return path.Join(d.pkg.Dir, config.UsualSchemaPath(d.pkg.Name))
-}
-
 // Upgrade moves the pin and runs the repository's own generator.
-func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semver.Version, to upstream.Release) (project.Outcome, error) {
+func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project.Move) (_ project.Outcome, err error) {
 	if d.pin.isFork(d.pkg.Upstream.GitHub) {
-		return project.Outcome{}, d.forkError(to)
+		return project.Outcome{}, d.forkError(move.To)
 	}
-	to, err := ws.Catalog.Tagged(ctx, d.pkg.Upstream, to)
+	move.To, err = ws.Catalog.Tagged(ctx, move.Pin.Upstream, move.To)
 	if err != nil {
 		return project.Outcome{}, err
 	}
@@ -55,20 +54,20 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semv
 	}
 	defer root.Close()
 
-	u := &upgrade{driver: d, ws: ws, files: root.FS(), from: pinned, to: to}
-	if err := u.run(ctx); err != nil {
-		return project.Outcome{}, u.explain(err)
+	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move}
+	if err := b.run(ctx); err != nil {
+		return project.Outcome{}, b.explain(err)
 	}
-	return u.outcome, nil
+	return b.outcome, nil
 }
 
-// upgrade is one move of the pin, in one checkout.
-type upgrade struct {
-	*driver
+// build is one move of the pin, with the repository's own generator, in one checkout.
+type build struct {
+	pkg   project.Package
+	pin   pin
 	ws    project.Workspace
 	files fs.FS
-	from  *semver.Version
-	to    upstream.Release
+	move  project.Move
 
 	// targets are the make targets that write the schema and the SDKs.
 	targets []string
@@ -80,21 +79,21 @@ type upgrade struct {
 	outcome project.Outcome
 }
 
-func (u *upgrade) run(ctx context.Context) (err error) {
-	if len(u.pkg.Commands.Generate) == 0 {
-		if u.targets, err = u.generateTargets(); err != nil {
+func (b *build) run(ctx context.Context) (err error) {
+	if len(b.pkg.Commands.Generate) == 0 {
+		if b.targets, err = b.generateTargets(); err != nil {
 			return err
 		}
 	}
-	if u.from != nil && u.to.Version.Major() > u.from.Major() {
-		u.notice("This is a new major version of the upstream. The provider's own major version is unchanged: " +
+	if b.move.From != nil && b.move.To.Version.Major() > b.move.From.Major() {
+		b.notice("This is a new major version of the upstream. The provider's own major version is unchanged: " +
 			"whether to raise it before the next release is the maintainer's decision.")
 	}
-	move := u.moveModule
-	if u.pin.submodule != "" {
-		move = u.moveSubmodule
+	movePin := b.moveModule
+	if b.pin.submodule != "" {
+		movePin = b.moveSubmodule
 	}
-	for _, step := range []func(context.Context) error{u.prepareTools, move, u.refreshTools, u.joinWorkspace, u.generate, u.collect} {
+	for _, step := range []func(context.Context) error{b.prepareTools, movePin, b.refreshTools, b.joinWorkspace, b.generate, b.collect} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -103,28 +102,28 @@ func (u *upgrade) run(ctx context.Context) (err error) {
 }
 
 // notice adds a sentence to the outcome. Each name goes into it as code.
-func (u *upgrade) notice(format string, names ...string) {
+func (b *build) notice(format string, names ...string) {
 	var args []any
 	for _, name := range names {
-		args = append(args, prbody.Code(name))
+		args = append(args, summarize.MarkdownCode(name))
 	}
-	u.outcome.Notices = append(u.outcome.Notices, fmt.Sprintf(format, args...))
+	b.outcome.Notices = append(b.outcome.Notices, fmt.Sprintf(format, args...))
 }
 
 // explain says how to go on by hand after a program failed, unless err says so already.
-func (u *upgrade) explain(err error) error {
+func (b *build) explain(err error) error {
 	_, explained := fault.KindOf(err)
 	if _, failedProgram := errors.AsType[*proc.Error](err); explained || !failedProgram {
 		return err
 	}
-	return fault.Failed("%w", err).Hint("%s", u.byHand("mend the cause"))
+	return fault.Failed("%w", err).Hint("%s", b.byHand("mend the cause"))
 }
 
 // byHand is the way to finish the upgrade in a checkout, around the step that needs a person.
-func (u *upgrade) byHand(step string) string {
-	generate := "make " + strings.Join(u.targets, " ")
-	if len(u.targets) == 0 {
-		generate = strings.Join(u.pkg.Commands.Generate, " && ")
+func (b *build) byHand(step string) string {
+	generate := "make " + strings.Join(b.targets, " ")
+	if len(b.targets) == 0 {
+		generate = strings.Join(b.pkg.Commands.Generate, " && ")
 	}
 	return fmt.Sprintf("in the checkout where `sdkregen run --local` stops, %s, run `go mod tidy` in each module, and finish with `%s`", step, generate)
 }

@@ -29,7 +29,7 @@ func Find(search project.Search) ([]project.Package, error) {
 		switch {
 		case err != nil && dir == search.Dir:
 			return err
-		case err != nil, entry.IsDir() && dir != search.Dir && holdsNoProjects(entry.Name()):
+		case err != nil, entry.IsDir() && dir != search.Dir && project.HoldsNoProjects(search.Tree, dir):
 			return fs.SkipDir
 		case !entry.IsDir() || !isFile(search.Tree, path.Join(dir, "provider", "go.mod")):
 			return nil
@@ -40,7 +40,7 @@ func Find(search project.Search) ([]project.Package, error) {
 			return nil
 		}
 		if name := packageName(search.Tree, dir, goMod); isWanted(search, dir, name) {
-			pkg, err := describe(search, dir, name, goMod)
+			pkg, err := newPackage(search, dir, name, goMod)
 			if err == nil {
 				packages = append(packages, pkg)
 			}
@@ -51,11 +51,8 @@ func Find(search project.Search) ([]project.Package, error) {
 	return packages, errors.Join(append(problems, err)...)
 }
 
-func holdsNoProjects(folder string) bool {
-	return strings.HasPrefix(folder, ".") || slices.Contains([]string{"node_modules", "vendor", "venv", "testdata"}, folder)
-}
-
-// isWanted says in the log why a provider is left out, unless the config has made it a schema package.
+// isWanted reports whether a provider counts as a bridged package. It logs why one does not, unless the
+// config has made it a schema package.
 func isWanted(search project.Search, dir, name string) bool {
 	sdk := path.Join(dir, config.DefaultSDK)
 	if slices.ContainsFunc(search.Config.Packages, func(entry config.Package) bool {
@@ -75,7 +72,7 @@ func isWanted(search project.Search, dir, name string) bool {
 	return true
 }
 
-func describe(search project.Search, dir, name string, goMod *textfile.File) (project.Package, error) {
+func newPackage(search project.Search, dir, name string, goMod *textfile.File) (project.Package, error) {
 	settings, err := readSettings(search.Tree, dir, search.Log)
 	if err != nil {
 		return project.Package{}, err
@@ -85,7 +82,8 @@ func describe(search project.Search, dir, name string, goMod *textfile.File) (pr
 		Inputs:    []string{path.Join(dir, "provider"), path.Join(dir, "Makefile")},
 		Upstream:  config.Upstream{GitHub: settings.repository(), AllowMajor: &settings.allowMajor},
 		Reviewers: settings.reviewers, Assignees: settings.assignees,
-		RunsCode: true,
+		RunsCode: true, RunsCommands: true, Programs: []string{"make", "go", "pulumi"},
+		SchemaFile: path.Join(dir, config.UsualSchemaPath(name)),
 	})
 
 	_, repositoryName, _ := strings.Cut(pkg.Upstream.GitHub, "/")
@@ -106,7 +104,7 @@ func describe(search project.Search, dir, name string, goMod *textfile.File) (pr
 	d := &driver{pkg: pkg, pin: pin, statedVersion: entry.Version}
 	if pin.isFork(pkg.Upstream.GitHub) {
 		search.Log.Warnf("%s: %s", pkg.ID(), d.forkNeedsAPerson())
-		// The fork's version is a guess and nothing gets moved, so a wrong major must not hide a release.
+		// The fork's version is a guess. If its major number is too low, holding majors back would hide every release.
 		pkg.Upstream.AllowMajor = cmp.Or(entry.Upstream.AllowMajor, new(true))
 	}
 	pkg.Driver = d

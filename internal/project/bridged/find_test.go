@@ -147,7 +147,7 @@ func TestPins(t *testing.T) {
 			if got := packages[0].Upstream.GitHub; got != test.upstream+"/terraform-provider-notes" {
 				t.Errorf("the upstream is %s", got)
 			}
-			pinned, err := packages[0].Driver.Pinned(t.Context(), newCatalog(t, github))
+			pinned, err := packages[0].Pinned(t.Context(), newCatalog(t, github))
 			if err != nil {
 				wantIn(t, err.Error(), test.pin, "hint:")
 			} else if pinned.String() != test.pin {

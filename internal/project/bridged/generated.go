@@ -30,23 +30,23 @@ var languages = map[string]language{
 }
 
 // collect fills in the outcome from what the generator left behind.
-func (u *upgrade) collect(ctx context.Context) error {
-	if err := u.checkSubmodule(ctx); err != nil {
+func (b *build) collect(ctx context.Context) error {
+	if err := b.checkSubmodule(ctx); err != nil {
 		return err
 	}
-	if entries, _ := fs.ReadDir(u.files, u.pkg.SDK); len(entries) == 0 {
-		return fault.Failed("there is no Python SDK in %s after generating", u.pkg.SDK).
+	if entries, _ := fs.ReadDir(b.files, b.pkg.SDK); len(entries) == 0 {
+		return fault.Failed("there is no Python SDK in %s after generating", b.pkg.SDK).
 			Hint("set sdk in %s to the folder that the repository's commands write", config.FileName)
 	}
 	// Without a schema the report lacks only which inputs force a replacement.
-	u.outcome.Schema, _ = project.ReadSchema(u.files, u.schemaFile())
+	b.outcome.Schema, _ = project.ReadSchema(b.files, b.pkg.SchemaFile)
 
 	for _, name := range slices.Sorted(maps.Keys(languages)) {
-		dir := u.pkg.SDK
+		dir := b.pkg.SDK
 		if name != "python" {
-			dir = path.Join(u.pkg.Dir, "sdk", name)
+			dir = path.Join(b.pkg.Dir, "sdk", name)
 		}
-		committed, err := u.listFiles(ctx, dir, "--cached")
+		committed, err := b.listFiles(ctx, dir, "--cached")
 		if err != nil {
 			return err
 		}
@@ -54,15 +54,15 @@ func (u *upgrade) collect(ctx context.Context) error {
 			if len(committed) == 0 {
 				continue
 			}
-			u.outcome.OtherSDKs = append(u.outcome.OtherSDKs, dir)
+			b.outcome.OtherSDKs = append(b.outcome.OtherSDKs, dir)
 		}
-		ignored, err := u.listFiles(ctx, dir, "--others", "--ignored", "--exclude-standard")
+		ignored, err := b.listFiles(ctx, dir, "--others", "--ignored", "--exclude-standard")
 		if err != nil {
 			return err
 		}
 		for _, file := range languages[name].generated(committed, ignored) {
-			if info, err := fs.Lstat(u.files, path.Join(dir, file)); err == nil && info.Mode().IsRegular() {
-				u.outcome.Generated = append(u.outcome.Generated, path.Join(dir, file))
+			if info, err := fs.Lstat(b.files, path.Join(dir, file)); err == nil && info.Mode().IsRegular() {
+				b.outcome.Generated = append(b.outcome.Generated, path.Join(dir, file))
 			}
 		}
 	}
@@ -70,8 +70,8 @@ func (u *upgrade) collect(ctx context.Context) error {
 }
 
 // listFiles returns what git ls-files finds below dir, relative to dir.
-func (u *upgrade) listFiles(ctx context.Context, dir string, options ...string) ([]string, error) {
-	out, err := u.output(ctx, ".", slices.Concat([]string{"git", "--literal-pathspecs", "ls-files", "-z"}, options, []string{"--", dir})...)
+func (b *build) listFiles(ctx context.Context, dir string, options ...string) ([]string, error) {
+	out, err := b.output(ctx, ".", slices.Concat([]string{"git", "--literal-pathspecs", "ls-files", "-z"}, options, []string{"--", dir})...)
 	var names []string
 	for name := range strings.SplitSeq(out, "\x00") {
 		if relative, ok := strings.CutPrefix(name, dir+"/"); ok {

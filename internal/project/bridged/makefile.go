@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
@@ -23,8 +22,8 @@ var (
 )
 
 // generateTargets picks the target that writes the schema and the one that writes the SDKs.
-func (u *upgrade) generateTargets() ([]string, error) {
-	defined, err := makeTargets(u.files, u.pkg.Dir)
+func (b *build) generateTargets() ([]string, error) {
+	defined, err := makeTargets(b.files, b.pkg.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +31,7 @@ func (u *upgrade) generateTargets() ([]string, error) {
 	for _, choices := range [][]string{schemaTargets, sdkTargets} {
 		i := slices.IndexFunc(choices, func(target string) bool { return defined[target] })
 		if i < 0 {
-			return nil, fault.Input("%s has none of the targets %s", path.Join(u.pkg.Dir, "Makefile"), strings.Join(choices, ", ")).
+			return nil, fault.Input("%s has none of the targets %s", path.Join(b.pkg.Dir, "Makefile"), strings.Join(choices, ", ")).
 				Hint("list the commands that write the schema and the SDKs under commands.generate in %s", config.FileName)
 		}
 		targets = append(targets, choices[i])
@@ -40,21 +39,21 @@ func (u *upgrade) generateTargets() ([]string, error) {
 	return targets, nil
 }
 
-func (u *upgrade) generate(ctx context.Context) (err error) {
-	untag, err := u.tagPlaceholder(ctx)
+func (b *build) generate(ctx context.Context) (err error) {
+	untag, err := b.tagPlaceholder(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, untag()) }()
-	for _, target := range u.targets {
-		if err := u.exec(ctx, u.pkg.Dir, "make", target); err != nil {
+	for _, target := range b.targets {
+		if err := b.exec(ctx, b.pkg.Dir, "make", target); err != nil {
 			return err
 		}
 	}
-	shell := u.command(u.pkg.Dir)
-	env := slices.Concat(shell.Env, project.CommandEnv(u.from, u.to))
-	for _, script := range u.pkg.Commands.Generate {
-		if err := u.ws.Runner.Shell(ctx, shell.Dir, script, env...); err != nil {
+	shell := b.command(b.pkg.Dir)
+	env := slices.Concat(shell.Env, b.move.Env())
+	for _, script := range b.pkg.Commands.Generate {
+		if err := b.ws.Runner.Shell(ctx, shell.Dir, script, env...); err != nil {
 			return err
 		}
 	}

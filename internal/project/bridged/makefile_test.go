@@ -17,8 +17,8 @@ func TestGenerateTargets(t *testing.T) {
 		"tfgen:: plugins\nbuild_sdks:: build_python\nbuild_python: V := 1\n":         "tfgen build_sdks",
 		"generate_sdks:\n": "",
 	} {
-		u := upgrade{driver: &driver{}, files: fstest.MapFS{"Makefile": {Data: []byte(sampleMakefile)}, ".mk/a.mk": {Data: []byte(included)}}}
-		got, err := u.generateTargets()
+		b := build{files: fstest.MapFS{"Makefile": {Data: []byte(sampleMakefile)}, ".mk/a.mk": {Data: []byte(included)}}}
+		got, err := b.generateTargets()
 		if strings.Join(got, " ") != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q, %v; want %q", included, got, err, want)
 		}

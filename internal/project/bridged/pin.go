@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	gitconfig "github.com/go-git/go-git/v6/config"
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
@@ -97,32 +98,32 @@ func readShims(tree project.Tree, provider *modfile.File) ([]*modfile.File, erro
 func findRequirement(modules []*modfile.File, names []string) (*modfile.File, module.Version) {
 	type candidate struct {
 		home *modfile.File
-		*modfile.Require
+		mod  module.Version
 	}
 	var direct, indirect []candidate
 	for _, file := range modules {
 		for _, require := range file.Require {
 			if require.Indirect {
-				indirect = append(indirect, candidate{file, require})
+				indirect = append(indirect, candidate{file, require.Mod})
 			} else {
-				direct = append(direct, candidate{file, require})
+				direct = append(direct, candidate{file, require.Mod})
 			}
 		}
 	}
 	for _, name := range names {
 		for _, c := range slices.Concat(direct, indirect) {
-			if last := lastElement(c.Mod.Path); last == name || last == "terraform-provider-"+name {
-				return c.home, c.Mod
+			if last := lastElement(c.mod.Path); last == name || last == "terraform-provider-"+name {
+				return c.home, c.mod
 			}
 		}
 	}
 	providers := slices.DeleteFunc(direct, func(c candidate) bool {
-		return !strings.HasPrefix(lastElement(c.Mod.Path), "terraform-provider-")
+		return !strings.HasPrefix(lastElement(c.mod.Path), "terraform-provider-")
 	})
-	if len(providers) == 0 || slices.ContainsFunc(providers, func(c candidate) bool { return c.Mod.Path != providers[0].Mod.Path }) {
+	if len(providers) == 0 || slices.ContainsFunc(providers, func(c candidate) bool { return c.mod.Path != providers[0].mod.Path }) {
 		return nil, module.Version{}
 	}
-	return providers[0].home, providers[0].Mod
+	return providers[0].home, providers[0].mod
 }
 
 // repository returns the upstream's OWNER/NAME and its host, from the submodule's URL or the
@@ -130,13 +131,11 @@ func findRequirement(modules []*modfile.File, names []string) (*modfile.File, mo
 func (p pin) repository(tree fs.FS, settings settings) (repository, host string, err error) {
 	addresses := []string{p.required.Path, p.replacement.Path}
 	if p.submodule != "" {
-		gitmodules, err := textfile.Read(tree, ".gitmodules")
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		url, err := submoduleURL(tree, p.submodule)
+		if err != nil {
 			return "", "", err
 		}
-		if err == nil {
-			addresses = slices.Insert(addresses, 0, submoduleURL(gitmodules.Text, p.submodule))
-		}
+		addresses = slices.Insert(addresses, 0, url)
 	}
 	// Any host will do for GitHub Enterprise Server, but only when no address is on github.com.
 	for _, mark := range []string{"github.com", "."} {
@@ -186,23 +185,22 @@ func lastElement(modulePath string) string {
 	return strings.ToLower(path.Base(prefix))
 }
 
-// submoduleURL reads the address of the submodule in dir from the text of .gitmodules.
-func submoduleURL(gitmodules, dir string) string {
-	section := map[string]string{}
-	for line := range strings.Lines(gitmodules) {
-		if strings.HasPrefix(strings.TrimSpace(line), "[") {
-			clear(section)
-		}
-		key, value, _ := strings.Cut(line, "=")
-		if value = strings.TrimSpace(value); strings.HasPrefix(value, `"`) {
-			value, _, _ = strings.Cut(value[1:], `"`)
-		} else if comment := strings.IndexAny(value, "#;"); comment >= 0 {
-			value = strings.TrimSpace(value[:comment])
-		}
-		section[strings.ToLower(strings.TrimSpace(key))] = value
-		if path.Clean(section["path"]) == dir && section["url"] != "" {
-			return section["url"]
+// submoduleURL returns the address that .gitmodules gives the submodule in dir, or "".
+func submoduleURL(tree fs.FS, dir string) (string, error) {
+	file, err := textfile.Read(tree, ".gitmodules")
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	modules := gitconfig.NewModules()
+	if err := modules.Unmarshal([]byte(file.Text)); err != nil {
+		return "", fault.Input("%s: %w", file.Name, err).Hint("mend the file so that git submodule status accepts it")
+	}
+	for _, submodule := range modules.Submodules {
+		if path.Clean(submodule.Path) == dir {
+			return submodule.URL, nil
 		}
 	}
-	return ""
+	return "", nil
 }

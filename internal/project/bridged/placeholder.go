@@ -13,33 +13,33 @@ import (
 
 var asksGitForVersion = regexp.MustCompile(`pulumictl get version|git describe`)
 
-// ownCommit copies HEAD out of a borrowed object store, in which pulumictl does not look.
-const ownCommit = `git rev-parse HEAD | git pack-objects -q "$(git rev-parse --git-path objects)/pack/pack"`
+// packHead copies HEAD into the checkout's own objects, because pulumictl does not read git's alternates.
+const packHead = `git rev-parse HEAD | git pack-objects -q "$(git rev-parse --git-path objects)/pack/pack"`
 
 // tagPlaceholder gives a version to a checkout with no tags, for a Makefile that takes the provider's
 // from git. Without one, tfgen drops the major version from the Go SDK's import paths.
-func (u *upgrade) tagPlaceholder(ctx context.Context) (untag func() error, err error) {
+func (b *build) tagPlaceholder(ctx context.Context) (untag func() error, err error) {
 	untag = func() error { return nil }
-	makefile, _ := textfile.Read(u.files, path.Join(u.pkg.Dir, "Makefile"))
+	makefile, _ := textfile.Read(b.files, path.Join(b.pkg.Dir, "Makefile"))
 	if makefile == nil || !asksGitForVersion.MatchString(makefile.Text) {
 		return untag, nil
 	}
-	if tags, err := u.output(ctx, ".", "git", "tag", "--merged", "HEAD"); err != nil || tags != "" {
+	if tags, err := b.output(ctx, ".", "git", "tag", "--merged", "HEAD"); err != nil || tags != "" {
 		return untag, err
 	}
-	if err := u.ws.Runner.Shell(ctx, u.ws.Root, ownCommit); err != nil {
+	if err := b.ws.Runner.Shell(ctx, b.ws.Root, packHead); err != nil {
 		return nil, err
 	}
-	ref := "refs/tags/" + cmp.Or(u.sdkMajor(), "v1") + ".0.0-alpha.0"
+	ref := "refs/tags/" + cmp.Or(b.sdkMajor(), "v1") + ".0.0-alpha.0"
 	// The empty old value leaves a tag of this name on another commit alone.
-	if err := u.exec(ctx, ".", "git", "update-ref", ref, "HEAD", ""); err != nil {
+	if err := b.exec(ctx, ".", "git", "update-ref", ref, "HEAD", ""); err != nil {
 		return nil, err
 	}
-	return func() error { return u.exec(context.WithoutCancel(ctx), ".", "git", "update-ref", "-d", ref) }, nil
+	return func() error { return b.exec(context.WithoutCancel(ctx), ".", "git", "update-ref", "-d", ref) }, nil
 }
 
 // sdkMajor returns the vN in the Go SDK's module path, or "".
-func (u *upgrade) sdkMajor() string {
-	_, major, _ := module.SplitPathVersion(u.modulePathIn(path.Join(u.pkg.Dir, "sdk")))
+func (b *build) sdkMajor() string {
+	_, major, _ := module.SplitPathVersion(b.modulePathIn(path.Join(b.pkg.Dir, "sdk")))
 	return module.PathMajorPrefix(major)
 }

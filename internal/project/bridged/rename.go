@@ -15,6 +15,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
@@ -30,18 +31,18 @@ type renaming struct {
 }
 
 func (r renaming) apply(importPath string) string {
-	if !within(importPath, r.old) || slices.ContainsFunc(r.others, func(other string) bool { return within(importPath, other) }) {
+	if !project.Within(importPath, r.old) || slices.ContainsFunc(r.others, func(other string) bool { return project.Within(importPath, other) }) {
 		return importPath
 	}
 	return r.new + importPath[len(r.old):]
 }
 
 // renameUpstream gives the upstream a new module path in the modules, on disk and in place, and in their imports.
-func (u *upgrade) renameUpstream(modules []*modfile.File, newPath string) error {
-	rename := renaming{old: u.pin.required.Path, new: newPath}
+func (b *build) renameUpstream(modules []*modfile.File, newPath string) error {
+	rename := renaming{old: b.pin.required.Path, new: newPath}
 	for _, file := range modules {
 		for _, require := range file.Require {
-			if mod := require.Mod; mod.Path != rename.old && within(mod.Path, rename.old) && localDir(file, replacementOf(file, mod)) == "" {
+			if mod := require.Mod; mod.Path != rename.old && project.Within(mod.Path, rename.old) && localDir(file, replacementOf(file, mod)) == "" {
 				rename.others = append(rename.others, mod.Path)
 			}
 		}
@@ -49,10 +50,10 @@ func (u *upgrade) renameUpstream(modules []*modfile.File, newPath string) error 
 	// Folders of modules can lie inside each other, and a file must not be renamed twice.
 	sources := map[string]bool{}
 	for _, file := range modules {
-		if err := u.renameInGoMod(file, rename); err != nil {
+		if err := b.renameInGoMod(file, rename); err != nil {
 			return err
 		}
-		if err := u.walk(moduleDir(file), func(name string) error {
+		if err := b.walk(moduleDir(file), func(name string) error {
 			sources[name] = path.Ext(name) == ".go"
 			return nil
 		}); err != nil {
@@ -63,28 +64,28 @@ func (u *upgrade) renameUpstream(modules []*modfile.File, newPath string) error 
 		if !isGo {
 			continue
 		}
-		source, err := fs.ReadFile(u.files, name)
+		source, err := fs.ReadFile(b.files, name)
 		if err != nil {
 			return err
 		}
 		if renamed := rename.inSource(source); !bytes.Equal(renamed, source) {
-			if err := textfile.Write(u.ws.Root, name, renamed); err != nil {
+			if err := textfile.Write(b.ws.Root, name, renamed); err != nil {
 				return err
 			}
 		}
 	}
 
-	u.notice("The upstream's module path changes from %s to %s, and the imports are rewritten.", rename.old, rename.new)
+	b.notice("The upstream's module path changes from %s to %s, and the imports are rewritten.", rename.old, rename.new)
 	for _, name := range buildFiles {
-		if file, err := textfile.Read(u.files, path.Join(u.pkg.Dir, name)); err == nil && strings.Contains(file.Text, rename.old+"/") {
-			u.notice("%s still names the old module path, and needs the same change by hand.", file.Name)
-			u.outcome.Unfinished = true
+		if file, err := textfile.Read(b.files, path.Join(b.pkg.Dir, name)); err == nil && strings.Contains(file.Text, rename.old+"/") {
+			b.notice("%s still names the old module path, and needs the same change by hand.", file.Name)
+			b.outcome.Unfinished = true
 		}
 	}
 	return nil
 }
 
-func (u *upgrade) renameInGoMod(file *modfile.File, rename renaming) error {
+func (b *build) renameInGoMod(file *modfile.File, rename renaming) error {
 	setPath := func(line *modfile.Line, modulePath *string) {
 		renamed := rename.apply(*modulePath)
 		if i := slices.IndexFunc(line.Token, func(word string) bool { return strings.Trim(word, `"`) == *modulePath }); i >= 0 {
@@ -105,11 +106,11 @@ func (u *upgrade) renameInGoMod(file *modfile.File, rename renaming) error {
 	}
 	for _, require := range file.Require {
 		if require.Mod.Path == rename.old {
-			require.Syntax.Token[len(require.Syntax.Token)-1] = module.CanonicalVersion("v" + u.to.Version.String())
+			require.Syntax.Token[len(require.Syntax.Token)-1] = module.CanonicalVersion("v" + b.move.To.Version.String())
 		}
 		setPath(require.Syntax, &require.Mod.Path)
 	}
-	return textfile.Write(u.ws.Root, file.Syntax.Name, modfile.Format(file.Syntax))
+	return textfile.Write(b.ws.Root, file.Syntax.Name, modfile.Format(file.Syntax))
 }
 
 // inSource rewrites a Go file's imports, and the TFProviderModuleVersion by which tfgen finds the

@@ -21,33 +21,33 @@ var patchEnv = []string{
 }
 
 // moveSubmodule moves a pin that is a submodule, and carries the repository's patches along.
-func (u *upgrade) moveSubmodule(ctx context.Context) error {
-	u.env = append(u.env, patchEnv...)
-	commit, err := u.fetchRelease(ctx)
+func (b *build) moveSubmodule(ctx context.Context) error {
+	b.env = append(b.env, patchEnv...)
+	commit, err := b.fetchRelease(ctx)
 	if err != nil {
 		return err
 	}
-	if script := u.patchScript(); script != "" {
-		err = u.rebasePatches(ctx, script, commit)
+	if script := b.patchScript(); script != "" {
+		err = b.rebasePatches(ctx, script, commit)
 	} else {
-		err = u.checkOut(ctx, commit)
+		err = b.checkOut(ctx, commit)
 	}
 	if err != nil {
 		return err
 	}
-	u.commit = commit
+	b.commit = commit
 
-	modules, err := u.affectedModules()
+	modules, err := b.affectedModules()
 	if err != nil {
 		return err
 	}
-	if declared := u.modulePathIn(u.pin.source); declared != u.pin.required.Path && declared == u.withNewMajor(u.pin.required.Path) {
-		if err := u.renameUpstream(modules, declared); err != nil {
+	if declared := b.modulePathIn(b.pin.source); declared != b.pin.required.Path && declared == b.withNewMajor(b.pin.required.Path) {
+		if err := b.renameUpstream(modules, declared); err != nil {
 			return err
 		}
 	}
 	for _, file := range modules {
-		if err := u.tidy(ctx, moduleDir(file)); err != nil {
+		if err := b.tidy(ctx, moduleDir(file)); err != nil {
 			return err
 		}
 	}
@@ -55,24 +55,24 @@ func (u *upgrade) moveSubmodule(ctx context.Context) error {
 }
 
 // fetchRelease gets the release's tag into the submodule, and returns its commit.
-func (u *upgrade) fetchRelease(ctx context.Context) (string, error) {
-	if _, err := fs.Stat(u.files, path.Join(u.pin.submodule, ".git")); err != nil {
-		if err := u.exec(ctx, ".", "git", "--literal-pathspecs", "submodule", "update", "--init", "--", u.pin.submodule); err != nil {
+func (b *build) fetchRelease(ctx context.Context) (string, error) {
+	if _, err := fs.Stat(b.files, path.Join(b.pin.submodule, ".git")); err != nil {
+		if err := b.exec(ctx, ".", "git", "--literal-pathspecs", "submodule", "update", "--init", "--", b.pin.submodule); err != nil {
 			return "", err
 		}
 	}
-	tag := "refs/tags/" + u.to.Tag
-	if err := u.exec(ctx, u.pin.submodule, "git", "fetch", "--no-tags", "origin", "+"+tag+":"+tag); err != nil {
+	tag := "refs/tags/" + b.move.To.Tag
+	if err := b.exec(ctx, b.pin.submodule, "git", "fetch", "--no-tags", "origin", "+"+tag+":"+tag); err != nil {
 		return "", err
 	}
-	return u.output(ctx, u.pin.submodule, "git", "rev-parse", "--verify", tag+"^{commit}")
+	return b.output(ctx, b.pin.submodule, "git", "rev-parse", "--verify", tag+"^{commit}")
 }
 
 // patchScript returns the repository's script for rebasing its patches, if it has one.
 // An older script of the same name can only apply them, which make upstream does.
-func (u *upgrade) patchScript() string {
+func (b *build) patchScript() string {
 	for _, script := range patchScripts {
-		file, err := textfile.Read(u.files, path.Join(u.pkg.Dir, script))
+		file, err := textfile.Read(b.files, path.Join(b.pkg.Dir, script))
 		if err == nil && strings.Contains(file.Text, "check_in") {
 			return script
 		}
@@ -80,30 +80,30 @@ func (u *upgrade) patchScript() string {
 	return ""
 }
 
-func (u *upgrade) rebasePatches(ctx context.Context, script, commit string) error {
+func (b *build) rebasePatches(ctx context.Context, script, commit string) error {
 	patches := func() int {
-		names, _ := fs.ReadDir(u.files, path.Join(u.pkg.Dir, "patches"))
+		names, _ := fs.ReadDir(b.files, path.Join(b.pkg.Dir, "patches"))
 		return len(slices.DeleteFunc(names, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) != ".patch" }))
 	}
 	before := patches()
-	if err := u.exec(ctx, u.pkg.Dir, script, "checkout"); err != nil {
+	if err := b.exec(ctx, b.pkg.Dir, script, "checkout"); err != nil {
 		return err
 	}
-	if err := u.exec(ctx, u.pkg.Dir, script, "rebase", "-o", commit); err != nil {
-		return fault.Failed("the patches do not rebase onto %s: %w", u.to.Tag, err).Hint("%s", u.byHand(
-			"resolve the conflicts in "+u.pin.submodule+", run `git rebase --continue` there and then `"+script+" check_in`"))
+	if err := b.exec(ctx, b.pkg.Dir, script, "rebase", "-o", commit); err != nil {
+		return fault.Failed("the patches do not rebase onto %s: %w", b.move.To.Tag, err).Hint("%s", b.byHand(
+			"resolve the conflicts in "+b.pin.submodule+", run `git rebase --continue` there and then `"+script+" check_in`"))
 	}
-	if err := u.exec(ctx, u.pkg.Dir, script, "check_in"); err != nil {
+	if err := b.exec(ctx, b.pkg.Dir, script, "check_in"); err != nil {
 		return err
 	}
 	if patches() < before {
-		u.notice("There are fewer files in %s: git drops a patch whose change the upstream has made itself.", path.Join(u.pkg.Dir, "patches"))
+		b.notice("There are fewer files in %s: git drops a patch whose change the upstream has made itself.", path.Join(b.pkg.Dir, "patches"))
 	}
 	return nil
 }
 
-func (u *upgrade) checkOut(ctx context.Context, commit string) error {
-	targets, err := makeTargets(u.files, u.pkg.Dir)
+func (b *build) checkOut(ctx context.Context, commit string) error {
+	targets, err := makeTargets(b.files, b.pkg.Dir)
 	if err != nil {
 		return err
 	}
@@ -112,25 +112,25 @@ func (u *upgrade) checkOut(ctx context.Context, commit string) error {
 		// The changes in the submodule are then the applied patches, which make puts back.
 		checkout = slices.Insert(checkout, 2, "--force")
 	}
-	if err := u.exec(ctx, u.pin.submodule, checkout...); err != nil {
+	if err := b.exec(ctx, b.pin.submodule, checkout...); err != nil {
 		return err
 	}
 	// git submodule update, which Makefiles run, goes back to the commit in the index.
-	if err := u.exec(ctx, ".", "git", "update-index", "--", u.pin.submodule); err != nil || !targets["upstream"] {
+	if err := b.exec(ctx, ".", "git", "update-index", "--", b.pin.submodule); err != nil || !targets["upstream"] {
 		return err
 	}
-	return u.exec(ctx, u.pkg.Dir, "make", "upstream")
+	return b.exec(ctx, b.pkg.Dir, "make", "upstream")
 }
 
 // checkSubmodule makes sure that what gets pinned is the release, and not a commit that exists only here.
-func (u *upgrade) checkSubmodule(ctx context.Context) error {
-	if u.pin.submodule == "" {
+func (b *build) checkSubmodule(ctx context.Context) error {
+	if b.pin.submodule == "" {
 		return nil
 	}
-	head, err := u.output(ctx, u.pin.submodule, "git", "rev-parse", "HEAD")
-	if err != nil || head == u.commit {
+	head, err := b.output(ctx, b.pin.submodule, "git", "rev-parse", "HEAD")
+	if err != nil || head == b.commit {
 		return err
 	}
-	return fault.Failed("the repository's scripts left the submodule %s at %.12s, but %s is %.12s", u.pin.submodule, head, u.to.Tag, u.commit).
+	return fault.Failed("the repository's scripts left the submodule %s at %.12s, but %s is %.12s", b.pin.submodule, head, b.move.To.Tag, b.commit).
 		Hint("make them leave the submodule at the commit in the index, with the patches applied but not committed")
 }

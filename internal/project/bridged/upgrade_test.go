@@ -107,7 +107,7 @@ func (w *world) tryUpgrade(from, to string) (string, project.Outcome, error) {
 	dir := filepath.Join(w.t.TempDir(), "a café")
 	w.provider.Git("clone", "--quiet", "--depth=1", "file://"+w.provider.Dir, dir)
 	pkg := w.find(dir)
-	pinned, err := pkg.Driver.Pinned(ctx, catalog)
+	pinned, err := pkg.Pinned(ctx, catalog)
 	if err != nil || pinned.String() != from {
 		w.t.Fatalf("pinned at %v, %v; want %s", pinned, err, from)
 	}
@@ -118,7 +118,7 @@ func (w *world) tryUpgrade(from, to string) (string, project.Outcome, error) {
 	outcome, err := pkg.Driver.Upgrade(ctx, project.Workspace{
 		Root: dir, Catalog: catalog, Runner: proc.NewRunner(proc.Options{Environ: w.env}),
 		Getenv: func(string) string { return "" }, Log: progress.Discard,
-	}, pinned, release)
+	}, project.Move{Pin: pkg.Pin(), From: pinned, To: release})
 	return dir, outcome, err
 }
 
@@ -136,7 +136,7 @@ func (w *world) upgrade(from, to, resources string) (string, project.Outcome) {
 		w.t.Errorf("generated from %q, want %q", got, resources)
 	}
 	gittest.At(w.t, dir).Commit("Upgrade", nil)
-	if pinned, err := w.find(dir).Driver.Pinned(w.t.Context(), newCatalog(w.t, w.github)); err != nil || pinned.String() != to {
+	if pinned, err := w.find(dir).Pinned(w.t.Context(), newCatalog(w.t, w.github)); err != nil || pinned.String() != to {
 		w.t.Errorf("pinned at %v, %v after the upgrade", pinned, err)
 	}
 	w.sh(dir, `for module in provider/shim provider examples; do [ ! -d $module ] || go -C $module mod tidy -diff; done`)

@@ -39,7 +39,7 @@ func Packages(search project.Search) ([]project.Package, error) {
 		found, err := find(search)
 		problems = append(problems, err)
 		for _, candidate := range found {
-			packages, err = admit(packages, candidate)
+			packages, err = addPackage(packages, candidate)
 			problems = append(problems, err)
 		}
 	}
@@ -55,7 +55,7 @@ func Packages(search project.Search) ([]project.Package, error) {
 	}
 	for _, entry := range search.Config.Packages {
 		if entry.Name != "" && !slices.ContainsFunc(packages, func(p project.Package) bool { return strings.EqualFold(p.Name, entry.Name) }) {
-			problems = append(problems, unmatched(entry, packages))
+			problems = append(problems, unmatchedEntry(entry, packages))
 		}
 	}
 	if err := errors.Join(problems...); err != nil || len(packages) > 0 {
@@ -69,7 +69,8 @@ func Packages(search project.Search) ([]project.Package, error) {
 		Hint("sdkregen looks for a bridged provider (provider/go.mod), a Pulumi.yaml with packages, or a %s that names an upstream and its schema", config.FileName)
 }
 
-func admit(packages []project.Package, candidate project.Package) ([]project.Package, error) {
+// addPackage refuses a package whose name or SDK another has, unless the config defines that other one.
+func addPackage(packages []project.Package, candidate project.Package) ([]project.Package, error) {
 	if err := config.CheckName(candidate.Name); err != nil {
 		return packages, fault.Input("the package in %s: %w", candidate.SDK, err)
 	}
@@ -89,7 +90,7 @@ func admit(packages []project.Package, candidate project.Package) ([]project.Pac
 	return append(packages, candidate), nil
 }
 
-func unmatched(entry config.Package, packages []project.Package) error {
+func unmatchedEntry(entry config.Package, packages []project.Package) error {
 	err := fault.Input("%s: %s has no schema source, and no package of that name was detected", entry.Place, entry.Name)
 	const define = "to define a package, set schema.path, schema.asset, schema.url or schema.command"
 	if len(packages) == 0 {

@@ -45,7 +45,7 @@ func detectIn(t *testing.T, parts ...map[string]string) ([]project.Package, erro
 
 func want(t *testing.T, packages []project.Package, err error, wantIDs, wantErr string) {
 	t.Helper()
-	if got := strings.Join(ids(packages), " "); got != wantIDs {
+	if got := strings.Join(idsOf(packages), " "); got != wantIDs {
 		t.Errorf("got the packages [%s], want [%s]", got, wantIDs)
 	}
 	if (err == nil) != (wantErr == "") || err != nil && !strings.Contains(err.Error(), wantErr) {
@@ -99,10 +99,11 @@ func TestSelect(t *testing.T) {
 		{id: "a:tls", want: "a:tls"},
 		{id: `.\b\c\:aws`, want: "b/c:aws"},
 		{id: "Time", want: "a:time"},
+		{id: "time tls a:time", want: "a:time tls"},
 		{id: "aws", wantErr: "use one of a:aws, b/c:aws"},
 		{id: "b:time", wantErr: `did you mean "a:time"?`},
 	} {
-		packages, err := Select(all, c.id)
+		packages, err := Select(all, strings.Fields(c.id)...)
 		want(t, packages, err, c.want, c.wantErr)
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/sdkregen/sdkregen/regen"
 )
 
-// committedSchema is a schema from the bridge, which names its own upstream and so is a pin.
+// committedSchema is a schema from the Terraform plugin, which names its own upstream and so is a pin.
 type committedSchema struct {
 	file, name string
 	// version is nil while the file does not exist.
@@ -35,8 +35,8 @@ func readCommitted(tree fs.FS, name string) (*committedSchema, error) {
 	if err != nil {
 		return nil, fault.Input("%s: %w", name, err)
 	}
-	if info.Parameterization == nil || info.Parameterization.BaseName != bridge {
-		return nil, fault.Input("%s does not come from the %s plugin, so it names no upstream", name, bridge).
+	if info.Parameterization == nil || info.Parameterization.BaseName != terraformPlugin {
+		return nil, fault.Input("%s does not come from the %s plugin, so it names no upstream", name, terraformPlugin).
 			Hint("say where new schemas come from with upstream.github and schema.path, schema.asset, schema.url or schema.command")
 	}
 	committed := &committedSchema{file: name, name: info.Name}
@@ -55,7 +55,7 @@ func (c *committedSchema) readParameter(from *regen.Parameterization) (err error
 	if err := json.Unmarshal(from.Parameter, &value); err != nil || value.Remote == nil {
 		return errors.New("the parameter names no provider in a registry; a local provider has no releases")
 	}
-	c.origin.plugin = plugin.Spec{Name: bridge}
+	c.origin.plugin = plugin.Spec{Name: terraformPlugin}
 	for _, flag := range [][2]string{
 		{"--include=", strings.Join(value.Includes, ",")},
 		{"--exclude=", strings.Join(value.Excludes, ",")},

@@ -8,12 +8,12 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 type driver struct {
@@ -32,15 +32,26 @@ type driver struct {
 
 // Pinned returns the lower version where the pin and the SDK differ, so that an upgrade mends either.
 func (d *driver) Pinned(context.Context, *upstream.Catalog) (*semver.Version, error) {
-	if d.sdk != nil && d.sdk.Version != nil && (d.declared == nil || d.sdk.Version.LessThan(d.declared)) {
-		return d.sdk.Version, nil
+	if inSDK := d.sdkVersion(); inSDK != nil && (d.declared == nil || inSDK.LessThan(d.declared)) {
+		return inSDK, nil
 	}
 	return d.declared, nil
 }
 
-// Schema goes by the declared version, so that an SDK which lags behind its pin is found out.
-func (d *driver) Schema(ctx context.Context, ws project.Workspace, pinned upstream.Release) (project.Schema, error) {
-	return d.schemaAt(ctx, ws, cmp.Or(d.declared, pinned.Version))
+func (d *driver) sdkVersion() *semver.Version {
+	if d.sdk == nil {
+		return nil
+	}
+	return d.sdk.Version
+}
+
+// Schema takes the declared version for the pinned one, so that an SDK which lags behind it is found out.
+func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
+	version := cmp.Or(release.Version, d.declared, d.sdkVersion())
+	if version == nil {
+		return project.Schema{}, project.ErrNoPin
+	}
+	return d.schemaAt(ctx, ws, version)
 }
 
 func (d *driver) schemaAt(ctx context.Context, ws project.Workspace, version *semver.Version) (schema project.Schema, err error) {
@@ -57,8 +68,9 @@ func (d *driver) schemaAt(ctx context.Context, ws project.Workspace, version *se
 	return schema, err
 }
 
-func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semver.Version, to upstream.Release) (project.Outcome, error) {
-	if !d.allowed.Allows(to.Version) && (pinned == nil || !pinned.Equal(to.Version)) {
+func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project.Move) (project.Outcome, error) {
+	to := move.To
+	if !d.allowed.Allows(to.Version) && !move.KeepsVersion() {
 		return project.Outcome{}, fault.Input("%s %s is outside the range in %s (%s)", d.pkg.Name, to.Version, d.pkg.Inputs[0], d.allowed.Range).
 			Hint("widen the range there, or choose a version within it")
 	}
@@ -76,7 +88,7 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semv
 			return project.Outcome{}, err
 		}
 	}
-	generated, err := project.WriteSDK(ctx, ws, d.pkg, schema, project.CommandEnv(pinned, to))
+	generated, err := project.WriteSDK(ctx, ws, d.pkg, schema, move.Env())
 	if err != nil {
 		return project.Outcome{}, err
 	}
@@ -96,7 +108,7 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semv
 	outcome.Notices, err = d.locks.refresh(ctx, ws, d.pkg)
 	outcome.Unfinished = len(outcome.Notices) > 0
 	if d.committed != nil && d.committed.isMisnamedAt(to.Version) {
-		outcome.Notices = append(outcome.Notices, prbody.Code(d.committed.file)+" now holds another version than its name says. "+
+		outcome.Notices = append(outcome.Notices, summarize.MarkdownCode(d.committed.file)+" now holds another version than its name says. "+
 			"Give it a name without one, such as `schema.json`.")
 	}
 	return outcome, err

@@ -115,8 +115,8 @@ func (c *checkout) try(to *semver.Version) (project.Outcome, error) {
 	if err != nil || len(packages) == 0 {
 		c.Fatalf("found %d packages: %v", len(packages), err)
 	}
-	pinned, _ := packages[0].Driver.Pinned(c.Context(), nil)
-	return packages[0].Driver.Upgrade(c.Context(), c.workspace(), pinned, upstream.Release{Version: to})
+	pinned, _ := packages[0].Pinned(c.Context(), nil)
+	return packages[0].Driver.Upgrade(c.Context(), c.workspace(), project.Move{Pin: packages[0].Pin(), From: pinned, To: upstream.Release{Version: to}})
 }
 
 func (c *checkout) upgrade(to *semver.Version) project.Outcome {

@@ -68,8 +68,8 @@ func readEntry(node *textfile.Node) (entry, error) {
 	switch {
 	case hasItems(node.Get("extensions")):
 		return entry{}, skipped("it is an extension of another package")
-	case e.origin.bridged():
-		// The version so far is the bridge's. The provider's is among the parameters.
+	case e.origin.isTerraform():
+		// The version so far is the Terraform plugin's. The provider's is among the parameters.
 		e.origin.plugin.Version, e.pin, e.pinNode, e.pinStart = e.pin, nil, nil, 0
 		err := e.readParameters(node)
 		return e, err
@@ -142,7 +142,7 @@ func (e *entry) readDownload(node *textfile.Node) (err error) {
 
 // packageName is the name that the schema will have.
 func (e *entry) packageName() string {
-	if e.origin.bridged() {
+	if e.origin.isTerraform() {
 		return cmp.Or(e.origin.rename, e.origin.provider.Type)
 	}
 	return e.origin.plugin.Name
@@ -157,8 +157,8 @@ func (e *entry) moved(document *textfile.Node, to *semver.Version) ([]byte, erro
 		return nil, nil
 	}
 	before, old := e.pinNode.Value[:e.pinStart], e.pinNode.Value[e.pinStart:]
-	if e.origin.bridged() {
-		return document.Replace(e.pinNode, before+to.String()) // the bridge refuses a v
+	if e.origin.isTerraform() {
+		return document.Replace(e.pinNode, before+to.String()) // the Terraform plugin refuses a v
 	}
 	return document.Replace(e.pinNode, before+project.SpelledLike(old, to))
 }

@@ -16,9 +16,6 @@ import (
 // projectFiles are in the order in which Pulumi prefers them.
 var projectFiles = []string{"Pulumi.json", "Pulumi.yaml", "Pulumi.yml", "PulumiPlugin.yaml", "PulumiPlugin.yml"}
 
-// foreignFolders hold no project of the repository's own. Neither do hidden ones.
-var foreignFolders = []string{sdksFolder, "node_modules", "site-packages", "venv", "vendor", "testdata", "__pycache__"}
-
 // Find returns the packages of the Pulumi projects in search.Dir and below, and those that the
 // config takes from a provider registry. A broken one does not hide the others.
 func Find(search project.Search) ([]project.Package, error) {
@@ -69,16 +66,13 @@ func findProjectFiles(tree fs.FS, top string) ([]string, error) {
 		} else if err != nil {
 			return fault.Input("cannot list %s: %w", dir, err)
 		}
-		if has(entries, "pyvenv.cfg") {
-			return nil
-		}
 		first := slices.IndexFunc(projectFiles, func(name string) bool { return has(entries, name) })
 		if first >= 0 && (dir == top || has(entries, sdksFolder) || !inProvider && !inOtherLanguage(entries)) {
 			files = append(files, path.Join(dir, projectFiles[first]))
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() && name[0] != '.' && !slices.Contains(foreignFolders, name) {
-				err = errors.Join(err, visit(path.Join(dir, name)))
+			if folder := path.Join(dir, entry.Name()); entry.IsDir() && entry.Name() != sdksFolder && !project.HoldsNoProjects(tree, folder) {
+				err = errors.Join(err, visit(folder))
 			}
 		}
 		return err

@@ -34,6 +34,9 @@ type tree struct {
 
 func (*tree) Submodule(string) (string, error) { return "", nil }
 
+// Stat reads no file, as with a commit that comes through the API.
+func (t *tree) Stat(name string) (fs.FileInfo, error) { return fs.Stat(t.FS, name) }
+
 func (t *tree) Open(name string) (fs.File, error) {
 	if info, err := fs.Stat(t.FS, name); err == nil && !info.IsDir() {
 		t.read = append(t.read, name)
@@ -66,7 +69,7 @@ func describe(t *testing.T, packages []project.Package) string {
 	t.Helper()
 	var lines []string
 	for _, pkg := range packages {
-		pinned, err := pkg.Driver.Pinned(t.Context(), nil)
+		pinned, err := pkg.Pinned(t.Context(), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -26,9 +26,11 @@ func savedLike(name string, old, schema []byte) ([]byte, error) {
 		err := packer.Close()
 		return text.Bytes(), err
 	}
-	style := sample(name, old)
-	indent := firstIndent.FindStringSubmatch(style.Text)
-	var err error
+	saved, err := textfile.Decode(name, old)
+	if err != nil {
+		return nil, err
+	}
+	indent := firstIndent.FindStringSubmatch(saved.Text)
 	switch {
 	case path.Ext(name) == ".yaml" || path.Ext(name) == ".yml":
 		err = writeYAML(&text, schema)
@@ -40,20 +42,10 @@ func savedLike(name string, old, schema []byte) ([]byte, error) {
 		err = json.Compact(&text, schema)
 	}
 	content := strings.TrimRight(text.String(), "\n")
-	if old == nil || bytes.HasSuffix(bytes.TrimRight(old, "\x00"), []byte("\n")) {
+	if old == nil || strings.HasSuffix(saved.Text, "\n") {
 		content += "\n"
 	}
-	return style.Encode(strings.ReplaceAll(content, "\n", style.Newline())), err
-}
-
-// sample decodes a file's start, which tells its encoding and line ends. The whole may be too large.
-func sample(name string, data []byte) *textfile.File {
-	for size := min(len(data), 64); size > 0; size -= 2 {
-		if file, err := textfile.Decode(name, data[:size]); err == nil {
-			return file
-		}
-	}
-	return &textfile.File{}
+	return saved.Splice(0, len(saved.Text), content), err
 }
 
 // writeYAML goes through nodes, which keep the order of keys.

@@ -16,9 +16,9 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // lockers maps a lock file's name to the program that writes it.
@@ -81,7 +81,7 @@ func (l locks) refresh(ctx context.Context, ws project.Workspace, pkg project.Pa
 	return notices, nil
 }
 
-// mentions tells a workspace's lock file in dir from that of an unrelated program.
+// mentions reports whether the lock file in dir names the SDK, as a workspace's does and an unrelated program's does not.
 func mentions(lock []byte, dir, sdk string) bool {
 	relative, err := filepath.Rel(dir, sdk)
 	return err == nil && bytes.Contains(lock, []byte(`"`+filepath.ToSlash(relative)+`"`))
@@ -106,14 +106,14 @@ func relock(ctx context.Context, ws project.Workspace, tool, name string, old []
 	if err := errors.Join(textfile.Write(ws.Root, name, old), ctx.Err()); err != nil {
 		return "", err
 	}
-	cause, step, place := prbody.Code(command.String())+" failed", "it", "the repository's top folder"
+	cause, step, place := summarize.MarkdownCode(command.String())+" failed", "it", "the repository's top folder"
 	if missing {
-		cause, step = tool+" is not installed where sdkregen runs", prbody.Code(command.String())
+		cause, step = tool+" is not installed where sdkregen runs", summarize.MarkdownCode(command.String())
 	}
 	if path.Dir(name) != "." {
-		place = prbody.Code(path.Dir(name))
+		place = summarize.MarkdownCode(path.Dir(name))
 	}
-	return fmt.Sprintf("%s is out of date, because %s. Run %s in %s and commit the result.", prbody.Code(name), cause, step, place), nil
+	return fmt.Sprintf("%s is out of date, because %s. Run %s in %s and commit the result.", summarize.MarkdownCode(name), cause, step, place), nil
 }
 
 // isPoetry1 matters because that version updates every dependency unless told not to.
@@ -139,7 +139,7 @@ func requirementsNotice(repository fs.FS, name string, content []byte, sdk strin
 	if pinned == nil || needed == nil || !pinned.LessThan(needed) {
 		return ""
 	}
-	return fmt.Sprintf("%s pins `pulumi==%s`, but the new SDK needs `pulumi>=%s`. Raise the pin and commit the result.", prbody.Code(name), pinned, needed)
+	return fmt.Sprintf("%s pins `pulumi==%s`, but the new SDK needs `pulumi>=%s`. Raise the pin and commit the result.", summarize.MarkdownCode(name), pinned, needed)
 }
 
 func firstVersion(pattern *regexp.Regexp, text string) *semver.Version {

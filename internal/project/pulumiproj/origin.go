@@ -18,31 +18,36 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
-// bridge is Pulumi's plugin for any Terraform provider.
-const bridge = "terraform-provider"
+// terraformPlugin is Pulumi's plugin for any Terraform provider.
+const terraformPlugin = "terraform-provider"
 
 // origin is the plugin that a package's schema comes from.
 type origin struct {
-	// plugin has a Version only if it is the bridge, and then only where the repository names one.
+	// plugin has a Version only if it is the Terraform plugin, and then only where the repository names one.
 	plugin plugin.Spec
 	// ownServer is whether the project chose plugin.Server, which then goes into the SDK.
 	ownServer bool
 
-	// provider, flags and rename are the bridge's parameters.
+	// provider, flags and rename are the Terraform plugin's parameters.
 	provider tfregistry.Address
 	flags    []string
 	rename   string
 }
 
-func (o *origin) bridged() bool { return o.plugin.Name == bridge }
+func (o *origin) isTerraform() bool { return o.plugin.Name == terraformPlugin }
 
-// complete takes from the committed SDK what the project's files leave open.
-func (o *origin) complete(sdk *project.PluginFile) {
+// source is the package's project.Package.Source.
+func (o *origin) source(settings config.Upstream) string {
+	return fmt.Sprintf("%q", []string{o.plugin.Name, o.plugin.Server, o.provider.String(), settings.Registry, settings.RegistryURL})
+}
+
+// completeFrom takes from the committed SDK what the project's files leave open.
+func (o *origin) completeFrom(sdk *project.PluginFile) {
 	if sdk == nil || sdk.Plugin != o.plugin.Name {
 		return
 	}
 	o.plugin.Server = cmp.Or(o.plugin.Server, sdk.Server)
-	if o.bridged() {
+	if o.isTerraform() {
 		o.plugin.Version = cmp.Or(o.plugin.Version, sdk.PluginVersion)
 	}
 }
@@ -53,13 +58,13 @@ func (o *origin) schema(ctx context.Context, ws project.Workspace, settings conf
 	var request plugin.Request
 	var err error
 	spec := o.plugin
-	if !o.bridged() {
+	if !o.isTerraform() {
 		spec.Version = version
-	} else if request, err = o.bridgeRequest(ctx, ws, cache, settings, version); err != nil {
+	} else if request, err = o.terraformRequest(ctx, ws, cache, settings, version); err != nil {
 		return nil, err
 	}
 	if spec.Version == nil {
-		if spec.Version, err = newestBridge(ctx, ws, cache); err != nil {
+		if spec.Version, err = newestTerraformPlugin(ctx, ws, cache); err != nil {
 			return nil, err
 		}
 	}
@@ -74,8 +79,8 @@ func (o *origin) schema(ctx context.Context, ws project.Workspace, settings conf
 	return o.withServer(schema)
 }
 
-// bridgeRequest downloads the provider if the bridge cannot, so that no token reaches a plugin.
-func (o *origin) bridgeRequest(ctx context.Context, ws project.Workspace, cache plugin.Cache, settings config.Upstream, version *semver.Version) (plugin.Request, error) {
+// terraformRequest downloads the provider if the Terraform plugin cannot, so that no token reaches a plugin.
+func (o *origin) terraformRequest(ctx context.Context, ws project.Workspace, cache plugin.Cache, settings config.Upstream, version *semver.Version) (plugin.Request, error) {
 	provider, err := tfregistry.OpenUpstream(settings, ws.Getenv, ws.Log)
 	if err != nil {
 		return plugin.Request{}, err
@@ -94,26 +99,26 @@ func (o *origin) bridgeRequest(ctx context.Context, ws project.Workspace, cache 
 	}, err
 }
 
-// newestBridge chooses as the Pulumi CLI does for a package with no version: from the cache, else the latest.
-func newestBridge(ctx context.Context, ws project.Workspace, cache plugin.Cache) (*semver.Version, error) {
-	if cached := cache.Newest(bridge); cached != nil {
+// newestTerraformPlugin chooses as the Pulumi CLI does for a package with no version: from the cache, else the latest.
+func newestTerraformPlugin(ctx context.Context, ws project.Workspace, cache plugin.Cache) (*semver.Version, error) {
+	if cached := cache.Newest(terraformPlugin); cached != nil {
 		return cached, nil
 	}
-	const hint = "put one into the cache with pulumi plugin install resource " + bridge
-	source, err := ws.Catalog.Source(config.Upstream{GitHub: plugin.Repository(bridge, "")})
+	const hint = "put one into the cache with pulumi plugin install resource " + terraformPlugin
+	source, err := ws.Catalog.Source(config.Upstream{GitHub: plugin.Repository(terraformPlugin, "")})
 	var releases []upstream.Release
 	if err == nil {
 		releases, err = source.Releases(ctx)
 	}
 	if err != nil {
-		return nil, fault.Failed("cannot find a release of the %s plugin: %w", bridge, err).Hint(hint)
+		return nil, fault.Failed("cannot find a release of the %s plugin: %w", terraformPlugin, err).Hint(hint)
 	}
 	for _, release := range releases {
 		if !release.IsPrerelease() {
 			return release.Version, nil
 		}
 	}
-	return nil, fault.Failed("the %s plugin has no stable release", bridge).Hint(hint)
+	return nil, fault.Failed("the %s plugin has no stable release", terraformPlugin).Hint(hint)
 }
 
 func assetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string, io.Writer) error {

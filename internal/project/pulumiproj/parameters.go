@@ -9,10 +9,10 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
-// flagsWithValue are the bridge's flags that take the next parameter unless they hold an =.
+// flagsWithValue are the Terraform plugin's flags that take the next parameter unless they hold an =.
 var flagsWithValue = []string{"--include", "--exclude", "--provider-name", "--upstreamRepoPath", "--indexDocOutDir"}
 
-// readParameters reads the bridge's command line: ADDRESS [VERSION], with flags anywhere.
+// readParameters reads the Terraform plugin's command line: ADDRESS [VERSION], with flags anywhere.
 func (e *entry) readParameters(node *textfile.Node) error {
 	const example = `write them as a list, as in parameters: [hashicorp/random, 3.7.2]`
 	list := node.Get("parameters")
@@ -78,7 +78,8 @@ func (e *entry) readFlags(items []*textfile.Node) (positions []int, err error) {
 		case strings.Contains(name, " "):
 			return nil, item.Errorf("%s has a space after its flag", item.Describe()).Hint("write --FLAG=VALUE, or the two as separate items")
 		case !joined && slices.Contains(flagsWithValue, name):
-			if i++; i == len(items) {
+			i++
+			if i == len(items) {
 				return nil, item.Errorf("%s needs a value", name)
 			}
 			value = items[i].Value

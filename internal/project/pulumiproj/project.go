@@ -15,7 +15,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
 )
 
-// skipped is why a valid entry is left alone.
+// skipped is an error that says why a valid entry is left alone.
 type skipped string
 
 func (s skipped) Error() string { return string(s) }
@@ -56,7 +56,7 @@ func packagesOf(document *textfile.Node) ([]textfile.Entry, error) {
 	return packages.Entries, nil
 }
 
-// checkSpelling refuses only keys that look like a slip, since Pulumi keeps adding new ones.
+// checkSpelling refuses only keys that look like a typing mistake, since Pulumi keeps adding new ones.
 func checkSpelling(node *textfile.Node, known ...string) error {
 	for _, entry := range node.Entries {
 		key := entry.Key.Value
@@ -102,21 +102,24 @@ func fromProject(search project.Search, document *textfile.Node, item textfile.E
 		Upstream: config.Upstream{Constraint: entry.allowed.Range, AllowMajor: new(true)},
 		RunsCode: true,
 		Embedded: true,
+
+		NeedsNoTag: true,
 	})
 	sdk, err := project.ReadPluginFile(search.Tree, pkg.SDK)
 	if err != nil {
 		return project.Package{}, err
 	}
-	if sdk == nil && entry.pinNode == nil && entry.parameters == nil && ignoresSDKs(search.Tree, pkg.Dir) {
+	if sdk == nil && entry.pinNode == nil && entry.parameters == nil && isIgnored(search.Tree, pkg.SDK) {
 		return project.Package{}, skipped("it has no exact version to move, and git ignores its SDK; write an exact version, or commit the SDK")
 	}
 	from := entry.origin
-	from.complete(sdk)
-	if from.bridged() {
+	from.completeFrom(sdk)
+	if from.isTerraform() {
 		pkg.Upstream.Registry = cmp.Or(pkg.Upstream.Registry, from.provider.String())
 	} else if pkg.Upstream.GitHub, err = pluginRepository(entry, from, pkg.Upstream.GitHub); err != nil {
 		return project.Package{}, err
 	}
+	pkg.Source = from.source(pkg.Upstream)
 	pkg.Driver = &driver{
 		pkg: pkg, origin: from, sdk: sdk, declared: entry.pin, allowed: entry.allowed, locks: locks,
 		pins: []pin{projectPin{file: file, key: item.Key.Value}},

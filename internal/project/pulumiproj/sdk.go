@@ -3,12 +3,13 @@ package pulumiproj
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
+	"github.com/go-git/go-git/v6/plumbing/format/gitignore"
+
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 const sdksFolder = "sdks"
@@ -20,7 +21,7 @@ func findSDK(tree fs.FS, dir, name, key string) string {
 	for _, folder := range folders {
 		// Pulumi's aws-native is not the native of a namespace aws: its Python package is pulumi_aws_native.
 		if strings.HasSuffix(folder.Name(), "-"+name) && !exists(tree, path.Join(sdks, name)) &&
-			exists(tree, path.Join(sdks, folder.Name(), pythonName(folder.Name()), project.PluginFileName)) {
+			exists(tree, path.Join(sdks, folder.Name(), pythonName(folder.Name()), regen.PluginFileName)) {
 			return path.Join(sdks, folder.Name())
 		}
 	}
@@ -30,14 +31,22 @@ func findSDK(tree fs.FS, dir, name, key string) string {
 	return path.Join(sdks, name)
 }
 
-var sdksPattern = regexp.MustCompile(`(?m)^/?(\*\*/)?sdks(/\*{0,2})?\s*$`)
-
-// ignoresSDKs knows the usual ways in which a .gitignore in dir or above it names the sdks folder.
-func ignoresSDKs(tree fs.FS, dir string) bool {
-	if file, err := textfile.Read(tree, path.Join(dir, ".gitignore")); err == nil && sdksPattern.MatchString(file.Text) {
-		return true
+// isIgnored reports whether the repository's .gitignore files cover the content of a folder.
+func isIgnored(tree fs.FS, folder string) bool {
+	parts := strings.Split(folder, "/")
+	var patterns []gitignore.Pattern
+	for depth := range parts {
+		file, err := textfile.Read(tree, path.Join(path.Join(parts[:depth]...), ".gitignore"))
+		if err != nil {
+			continue
+		}
+		for line := range strings.Lines(file.Text) {
+			if rule := strings.TrimRight(line, "\r\n"); rule != "" && !strings.HasPrefix(rule, "#") {
+				patterns = append(patterns, gitignore.ParsePattern(rule, parts[:depth]))
+			}
+		}
 	}
-	return dir != "." && ignoresSDKs(tree, path.Dir(dir))
+	return gitignore.NewMatcher(patterns).Match(append(parts, "pyproject.toml"), false)
 }
 
 func pythonName(name string) string { return strings.ReplaceAll(name, "-", "_") }

@@ -33,7 +33,7 @@ func fromConfig(search project.Search, entry config.Package) (project.Package, e
 
 // standalone returns a package outside any Pulumi project. committed may be nil.
 func standalone(search project.Search, entry config.Package, committed *committedSchema) (project.Package, error) {
-	d := &driver{origin: origin{plugin: plugin.Spec{Name: bridge}}, pkg: search.Configure(project.Package{
+	d := &driver{origin: origin{plugin: plugin.Spec{Name: terraformPlugin}}, pkg: search.Configure(project.Package{
 		Name:     entry.Name,
 		Kind:     project.KindSchema,
 		Dir:      search.Dir,
@@ -41,6 +41,8 @@ func standalone(search project.Search, entry config.Package, committed *committe
 		Upstream: config.Upstream{AllowMajor: new(true)},
 		RunsCode: true,
 		Embedded: true,
+
+		PinnedInConfig: true,
 	})}
 	var err error
 	if entry.Version != "" {
@@ -53,6 +55,7 @@ func standalone(search project.Search, entry config.Package, committed *committe
 	}
 	if committed != nil {
 		d.pins, d.pkg.Inputs = append(d.pins, committed), append(d.pkg.Inputs, committed.file)
+		d.pkg.SchemaFile = committed.file
 	}
 	if committed != nil && committed.version != nil {
 		d.committed, d.origin, d.declared = committed, committed.origin, cmp.Or(d.declared, committed.version)
@@ -68,8 +71,8 @@ func standalone(search project.Search, entry config.Package, committed *committe
 	if d.sdk, err = project.ReadPluginFile(search.Tree, d.pkg.SDK); err != nil {
 		return project.Package{}, err
 	}
-	d.origin.complete(d.sdk)
-	d.pkg.Driver = d
+	d.origin.completeFrom(d.sdk)
+	d.pkg.Source, d.pkg.Driver = d.origin.source(d.pkg.Upstream), d
 	return d.pkg, nil
 }
 

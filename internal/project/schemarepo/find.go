@@ -33,6 +33,7 @@ func newPackage(search project.Search, entry config.Package) project.Package {
 		d.refs = append(d.refs, path.Join(dir, ref))
 	}
 	commands := entry.Commands
+	runsCommands := entry.Schema.Command != "" || len(commands.Before)+len(commands.Generate)+len(commands.After) > 0
 	d.pkg = project.Package{
 		Name:     entry.Name,
 		Kind:     project.KindSchema,
@@ -41,14 +42,16 @@ func newPackage(search project.Search, entry config.Package) project.Package {
 		Inputs:   d.inputs(),
 		Upstream: entry.Upstream,
 		Commands: commands,
-		RunsCode: entry.Schema.Command != "" || len(commands.Before)+len(commands.Generate)+len(commands.After) > 0,
+		RunsCode: runsCommands,
 		Embedded: len(commands.Generate) == 0,
 		Driver:   d,
+
+		SchemaFile: d.schemaFile, RunsCommands: runsCommands, PinnedInConfig: true,
 	}
 	return d.pkg
 }
 
-// driver's paths are slash paths from the repository's top.
+// driver moves the pin of one entry of the config. Its paths are slash paths from the repository's top.
 type driver struct {
 	pkg   project.Package
 	entry config.Package

@@ -54,7 +54,8 @@ func (d *driver) movedPin(ws project.Workspace, to *semver.Version) (name string
 	if _, err := project.SDKFolder(ws.Root, d.pkg); err != nil {
 		return "", nil, err
 	}
-	if name = d.configPath; d.entry.Version != "" {
+	if d.entry.Version != "" {
+		name = d.configPath
 		content, err = project.MovedConfig(ws.Files(), name, d.entry.Name, to)
 	} else {
 		name = path.Join(d.sdk, pinFile)

@@ -30,7 +30,7 @@ func TestPinWithoutAConfigFile(t *testing.T) {
 		for name, content := range c.sdk {
 			repository["sdk/python/"+name] = &fstest.MapFile{Data: []byte(content)}
 		}
-		version, err := findIn(repository, ".", byInputs).Driver.Pinned(t.Context(), nil)
+		version, err := findIn(repository, ".", byInputs).Pinned(t.Context(), nil)
 		got := fmt.Sprint(version)
 		if err != nil {
 			got, _, _ = strings.Cut(err.Error(), "\n")

@@ -103,5 +103,7 @@ func (s scene) find() project.Package { return findIn(os.DirFS(s.ws.Root), ".", 
 
 func (s scene) upgrade(pkg project.Package, version string) (project.Outcome, error) {
 	ctx := s.t.Context()
-	return pkg.Driver.Upgrade(ctx, s.ws, must(pkg.Driver.Pinned(ctx, s.ws.Catalog)), must(s.ws.Catalog.Resolve(ctx, pkg.Upstream, version)))
+	return pkg.Driver.Upgrade(ctx, s.ws, project.Move{
+		Pin: pkg.Pin(), From: must(pkg.Pinned(ctx, s.ws.Catalog)), To: must(s.ws.Catalog.Resolve(ctx, pkg.Upstream, version)),
+	})
 }

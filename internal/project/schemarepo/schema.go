@@ -1,6 +1,7 @@
 package schemarepo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,21 +13,32 @@ import (
 	"github.com/sdkregen/sdkregen/regen"
 )
 
-func (d *driver) Schema(ctx context.Context, ws project.Workspace, pinned upstream.Release) (project.Schema, error) {
-	options, err := d.options(ws, pinned)
+func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
+	pinned, err := d.pkg.Pinned(ctx, ws.Catalog)
 	if err != nil {
 		return project.Schema{}, err
 	}
-	if d.schemaFile != "" {
+	release.Version = cmp.Or(release.Version, pinned)
+	if release.Version == nil {
+		return project.Schema{}, project.ErrNoPin
+	}
+	options, err := d.options(ws, release)
+	if err != nil {
+		return project.Schema{}, err
+	}
+	if d.schemaFile != "" && release.Version.Equal(pinned) {
 		data, err := project.ReadSchema(ws.Files(), d.schemaFile)
-		switch missing := errors.Is(err, fs.ErrNotExist); {
-		case !missing:
+		if !errors.Is(err, fs.ErrNotExist) {
 			return project.Schema{Data: data, Options: options}, err
-		case d.entry.Schema.Command != "":
+		}
+		if d.entry.Schema.Command != "" {
 			return project.Schema{}, fault.Input("%w", err).Hint("commit the schema that schema.command writes, and name it in schema.file")
 		}
 	}
-	data, err := ws.Catalog.Schema(ctx, d.entry.Upstream, d.entry.Schema, pinned)
+	if d.entry.Schema.Command != "" {
+		return project.Schema{}, project.NeedsBuild(release)
+	}
+	data, err := ws.Catalog.Schema(ctx, d.entry.Upstream, d.entry.Schema, release)
 	return project.Schema{Data: data, Options: options}, err
 }
 

@@ -4,25 +4,22 @@ import (
 	"context"
 	"errors"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
-	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
 )
 
-func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, pinned *semver.Version, to upstream.Release) (project.Outcome, error) {
+func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project.Move) (project.Outcome, error) {
 	// A pin that cannot be moved stops the upgrade before anything is changed.
-	if _, _, err := d.movedPin(ws, to.Version); err != nil {
+	if _, _, err := d.movedPin(ws, move.To.Version); err != nil {
 		return project.Outcome{}, err
 	}
 	before, err := d.checkpoint(ws.Root)
 	if err != nil {
 		return project.Outcome{}, err
 	}
-	outcome, err := d.upgrade(ctx, ws, pinned, to)
+	outcome, err := d.upgrade(ctx, ws, move)
 	if err != nil {
 		return project.Outcome{}, errors.Join(err, before.Restore())
 	}
@@ -50,16 +47,16 @@ func (d *driver) checkpoint(root string) (*project.Checkpoint, error) {
 }
 
 // upgrade moves the pin last, so that the run after a kill does the work again.
-func (d *driver) upgrade(ctx context.Context, ws project.Workspace, pinned *semver.Version, to upstream.Release) (outcome project.Outcome, err error) {
-	options, err := d.options(ws, to)
+func (d *driver) upgrade(ctx context.Context, ws project.Workspace, move project.Move) (outcome project.Outcome, err error) {
+	options, err := d.options(ws, move.To)
 	if err != nil {
 		return outcome, err
 	}
-	if to, err = ws.Catalog.Tagged(ctx, d.entry.Upstream, to); err != nil {
+	if move.To, err = ws.Catalog.Tagged(ctx, move.Pin.Upstream, move.To); err != nil {
 		return outcome, err
 	}
-	env := project.CommandEnv(pinned, to)
-	schema, err := d.newSchema(ctx, ws, to, env)
+	env := move.Env()
+	schema, err := d.newSchema(ctx, ws, move.To, env)
 	if err != nil {
 		return outcome, err
 	}
@@ -74,7 +71,7 @@ func (d *driver) upgrade(ctx context.Context, ws project.Workspace, pinned *semv
 	if outcome.Generated, err = project.WriteSDK(ctx, ws, d.pkg, project.Schema{Data: outcome.Schema, Options: options}, env); err != nil {
 		return outcome, err
 	}
-	pinName, pinContent, err := d.movedPin(ws, to.Version)
+	pinName, pinContent, err := d.movedPin(ws, move.To.Version)
 	if err != nil {
 		return outcome, err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sdkregen/sdkregen/internal/config"
@@ -42,7 +41,7 @@ func TestUpgradeInASubfolder(t *testing.T) {
 	}
 
 	s.gh.ClearRequests()
-	schema := must(pkg.Driver.Schema(t.Context(), s.ws, upstream.Release{Version: semver.MustParse("1.1.0")}))
+	schema := must(findIn(os.DirFS(s.ws.Root), "mon infra", nil).Driver.Schema(t.Context(), s.ws, upstream.Release{}))
 	if string(schema.Data) != widgetSchema("New") || len(s.gh.Requests(0)) > 0 {
 		t.Errorf("the pinned schema is %q, after the requests %v", schema.Data, s.gh.Requests(0))
 	}

@@ -61,7 +61,8 @@ type environment struct {
 func newEnvironment(environ, allow []string) (env environment, withheld []string) {
 	for _, entry := range environ {
 		name, value, _ := strings.Cut(entry, "=")
-		if value = strings.TrimSpace(value); value != "" && Forbidden(name) && soundsSecret(name) {
+		value = strings.TrimSpace(value)
+		if value != "" && Forbidden(name) && soundsSecret(name) {
 			env.credentials = append(env.credentials, value)
 		}
 	}

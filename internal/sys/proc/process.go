@@ -121,7 +121,7 @@ func (r *Runner) start(ctx context.Context, command Command, title string, stdou
 		}
 	}
 
-	killFamily, err := startFamily(cmd)
+	killGroup, err := startGroup(cmd)
 	if err != nil {
 		return nil, finish(err)
 	}
@@ -129,7 +129,7 @@ func (r *Runner) start(ctx context.Context, command Command, title string, stdou
 	go func() {
 		defer close(process.done)
 		err := cmd.Wait()
-		killFamily()
+		killGroup()
 		process.err = finish(err)
 	}()
 	return process, nil

@@ -34,7 +34,7 @@ func (old Old) KeepPlaceholder(files map[string][]byte) {
 		files[old.Packaging] = replaceValue(text, versionLine, old.versionCode)
 	}
 	for name, text := range files {
-		if path.Base(name) == pluginFile {
+		if path.Base(name) == PluginFileName {
 			files[name] = replaceValue(text, pluginVersionLine, strconv.Quote(old.PluginVersion))
 		}
 	}

@@ -176,7 +176,7 @@ func (old Old) stale(root *os.Root, existing map[string]fs.FileMode, files map[s
 			continue
 		}
 		switch strings.TrimPrefix(name, old.folder+"/") {
-		case pluginFile, "py.typed", "README.md": // of a package that was renamed; these have no header
+		case PluginFileName, "py.typed", "README.md": // of a package that was renamed; these have no header
 			stale = append(stale, name)
 		default:
 			if ext := path.Ext(name); (ext == ".py" || ext == ".pyi") && hasHeader(peek(root, name, headerSize)) {

@@ -3,7 +3,6 @@ package sdkdir
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -21,7 +20,6 @@ const (
 )
 
 const (
-	pluginFile = "pulumi-plugin.json"
 	// maxSurveyed bounds how much is read of a file that is only searched for a convention.
 	maxSurveyed = 16 << 20
 	headerSize  = 256
@@ -67,7 +65,8 @@ func Survey(dir string) (Old, error) {
 	var old Old
 	for _, name := range []string{Pyproject, SetupPy} {
 		text := peek(root, name, maxSurveyed)
-		if old.folder = packagedFolder(name, text); old.folder != "" {
+		old.folder = packagedFolder(name, text)
+		if old.folder != "" {
 			old.Packaging, old.crlf = name, usesCRLF(text)
 			if match := versionLine.FindSubmatch(text); match != nil {
 				old.versionCode, old.version = string(match[1]), string(match[2])
@@ -82,10 +81,9 @@ func Survey(dir string) (Old, error) {
 	if old.folder == "" {
 		return Old{}, nil
 	}
-	var plugin struct{ Version string }
-	if json.Unmarshal(peek(root, path.Join(old.folder, pluginFile), maxSurveyed), &plugin) == nil {
-		old.PluginVersion = plugin.Version
-	}
+	// A damaged file has no version to keep, and is about to be written anew.
+	plugin, _ := ParsePluginFile(peek(root, path.Join(old.folder, PluginFileName), maxSurveyed))
+	old.PluginVersion = plugin.Version
 	old.Overlays, err = overlays(root, old.folder)
 	return old, err
 }
@@ -113,9 +111,10 @@ func (old Old) HasMarkup(dir string) (bool, error) {
 func packagedFolder(name string, text []byte) string {
 	pattern := pyprojectName
 	if name == SetupPy {
-		if pattern = setupName; !hasHeader(text) {
+		if !hasHeader(text) {
 			return ""
 		}
+		pattern = setupName
 	}
 	if match := pattern.FindSubmatch(text); match != nil && match[1][0] != '.' {
 		return string(match[1])
@@ -125,7 +124,7 @@ func packagedFolder(name string, text []byte) string {
 
 // onlyPackageFolder finds the package of an SDK whose packaging is hand-written.
 func onlyPackageFolder(root *os.Root) string {
-	found, _ := fs.Glob(root.FS(), "*/"+pluginFile)
+	found, _ := fs.Glob(root.FS(), "*/"+PluginFileName)
 	if len(found) != 1 {
 		return ""
 	}

@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// startFamily starts cmd in a session of its own, so that one signal reaches all its children
+// startGroup starts cmd in a session of its own, so that one signal reaches all its children
 // and none of them can prompt on the terminal. It returns a function that kills what is left.
-func startFamily(cmd *exec.Cmd) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	signal := func(sig syscall.Signal) { _ = syscall.Kill(-cmd.Process.Pid, sig) }
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error {

@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startFamily starts cmd in a job object, which its children inherit. It returns a function
+// startGroup starts cmd in a job object, which its children inherit. It returns a function
 // that kills what is left.
-func startFamily(cmd *exec.Cmd) (kill func(), err error) {
+func startGroup(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

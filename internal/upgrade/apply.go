@@ -1,0 +1,70 @@
+// Package upgrade moves one pin in one checkout, and compares the SDK before and after.
+// It knows nothing of pull requests.
+package upgrade
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/regen"
+)
+
+// Result is an upgrade that has been made in a checkout.
+type Result struct {
+	// Package has the symlinks in its SDK's path resolved.
+	Package project.Package
+	Move    project.Move
+	// OldSchema is the pinned release's. It has no Data where it could not be had.
+	OldSchema project.Schema
+	Outcome   project.Outcome
+}
+
+// Apply moves the pin and writes the SDK, with the config's commands before and after.
+func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (Result, error) {
+	sdk, err := project.SDKFolder(ws.Root, pkg)
+	if err != nil {
+		return Result{}, err
+	}
+	pkg.SDK = sdk
+	result := Result{Package: pkg, Move: move}
+	if err := runScripts(ctx, ws, pkg, move, pkg.Commands.Before); err != nil {
+		return Result{}, err
+	}
+	if !move.KeepsVersion() {
+		ws.Log.Infof("%s: upgrading to %s", pkg.ID(), move.To.Version)
+		result.OldSchema = oldSchema(ctx, ws, pkg, move)
+	}
+	if result.Outcome, err = pkg.Driver.Upgrade(ctx, ws, move); err != nil {
+		return Result{}, err
+	}
+	return result, runScripts(ctx, ws, pkg, move, pkg.Commands.After)
+}
+
+func runScripts(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move, scripts []string) error {
+	// mise trusts a config by its path, and a scratch clone's is new.
+	env := append(move.Env(), "MISE_TRUSTED_CONFIG_PATHS="+ws.Root)
+	for _, script := range scripts {
+		if err := ws.Runner.Shell(ctx, filepath.Join(ws.Root, pkg.Dir), script, env...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// oldSchema never fails, because the report says what it cannot see without that schema.
+func oldSchema(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) project.Schema {
+	if move.From == nil {
+		return project.Schema{}
+	}
+	schema, err := pkg.Driver.Schema(ctx, ws, upstream.Release{Version: move.From})
+	if err == nil {
+		schema.Data, err = regen.Normalize(schema.Data)
+	}
+	if err != nil {
+		ws.Log.Infof("%s: going on without the schema of %s: %v", pkg.ID(), move.From, err)
+		return project.Schema{}
+	}
+	return schema
+}
