@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// wordByte marks the bytes of names. Every byte outside ASCII counts as a letter.
-var wordByte = func() (table [256]bool) {
+// isNameByte marks the bytes of names. Every byte outside ASCII counts as a letter.
+var isNameByte = func() (table [256]bool) {
 	for c := range table {
 		table[c] = c >= 0x80 || c == '_' || isDigit(byte(c)) || c|0x20 >= 'a' && c|0x20 <= 'z'
 	}
@@ -20,16 +20,16 @@ func (s *Scanner) numberEnd() int {
 	for end := s.pos + 1; ; end++ {
 		c := s.at(end)
 		exponentSign := (c == '+' || c == '-') && !hex && s.src[end-1]|0x20 == 'e'
-		if !wordByte[c] && c != '.' && !exponentSign {
+		if !isNameByte[c] && c != '.' && !exponentSign {
 			return end
 		}
 	}
 }
 
-// word finds the end of the name or string at start. depth counts the f-string fields around it.
-func (s *Scanner) word(start, depth int) (Kind, int) {
+// nameOrStringEnd finds where the token at start ends. depth counts the f-string fields around it.
+func (s *Scanner) nameOrStringEnd(start, depth int) (Kind, int) {
 	src, end := s.src, start
-	for end < len(src) && wordByte[src[end]] {
+	for end < len(src) && isNameByte[src[end]] {
 		end++
 	}
 	if c := s.at(end); c != '"' && c != '\'' {
@@ -119,8 +119,8 @@ func (s *Scanner) fieldEnd(start, depth int) int {
 	}
 	for pos, brackets := start, 0; pos < len(s.src); {
 		switch c := s.src[pos]; {
-		case wordByte[c] || c == '"' || c == '\'':
-			_, pos = s.word(pos, depth)
+		case isNameByte[c] || c == '"' || c == '\'':
+			_, pos = s.nameOrStringEnd(pos, depth)
 			continue
 		case c == '}' && brackets == 0:
 			return pos + 1

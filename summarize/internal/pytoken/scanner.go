@@ -61,7 +61,7 @@ type Scanner struct {
 	err      error
 }
 
-type block struct{ column, indent int }
+type block struct{ column, indentToken int }
 
 // Reset starts on a new source, and keeps the scanner's buffers.
 func (s *Scanner) Reset(src string) {
@@ -85,16 +85,12 @@ func (s *Scanner) Next() Tokens {
 	s.tokens = s.tokens[:0]
 	for s.err == nil {
 		column, more := s.skipToCode()
-		if !more {
-			s.dedent(0)
-			break
-		}
-		if column == 0 && len(s.tokens) > 0 {
+		if !more || column == 0 && len(s.tokens) > 0 {
 			s.dedent(0)
 			break
 		}
 		s.indent(column)
-		s.line()
+		s.scanLogicalLine()
 	}
 	if s.err != nil || len(s.tokens) == 0 {
 		return nil
@@ -113,7 +109,7 @@ func (s *Scanner) skipToCode() (column int, more bool) {
 		case '\n', '\f':
 			column = 0
 		case '#':
-			s.comment()
+			s.skipComment()
 			continue
 		default:
 			return column, true
@@ -123,7 +119,7 @@ func (s *Scanner) skipToCode() (column int, more bool) {
 	return 0, false
 }
 
-func (s *Scanner) comment() {
+func (s *Scanner) skipComment() {
 	text, _, _ := strings.Cut(s.src[s.pos:], "\n")
 	s.pos += len(text)
 	if s.OnComment != nil {
@@ -131,7 +127,7 @@ func (s *Scanner) comment() {
 	}
 }
 
-func (s *Scanner) column() int {
+func (s *Scanner) blockColumn() int {
 	if len(s.blocks) == 0 {
 		return 0
 	}
@@ -140,8 +136,9 @@ func (s *Scanner) column() int {
 
 func (s *Scanner) indent(column int) {
 	switch last := len(s.tokens) - 1; {
-	case column <= s.column():
-		if s.dedent(column); column != s.column() {
+	case column <= s.blockColumn():
+		s.dedent(column)
+		if column != s.blockColumn() {
 			s.fail(s.pos, "the indentation matches no outer block")
 		}
 	case last < 1 || s.tokens[last-1].Text != ":":
@@ -155,16 +152,15 @@ func (s *Scanner) indent(column int) {
 }
 
 func (s *Scanner) dedent(column int) {
-	for s.column() > column {
-		open := s.blocks[len(s.blocks)-1].indent
+	for s.blockColumn() > column {
+		open := s.blocks[len(s.blocks)-1].indentToken
 		s.blocks = s.blocks[:len(s.blocks)-1]
 		s.tokens[open].Span = int32(len(s.tokens) - open)
 		s.tokens = append(s.tokens, Token{Kind: Dedent})
 	}
 }
 
-// line scans one logical line.
-func (s *Scanner) line() {
+func (s *Scanner) scanLogicalLine() {
 	for s.err == nil && s.pos < len(s.src) {
 		switch c := s.src[s.pos]; {
 		case c == ' ' || c == '\t' || c == '\f':
@@ -174,19 +170,20 @@ func (s *Scanner) line() {
 			}
 		case isDigit(c) || c == '.' && isDigit(s.at(s.pos+1)):
 			s.emit(Number, s.numberEnd())
-		case wordByte[c] || c == '"' || c == '\'':
-			s.emit(s.word(s.pos, 0))
+		case isNameByte[c] || c == '"' || c == '\'':
+			s.emit(s.nameOrStringEnd(s.pos, 0))
 		case c == '\n':
-			if s.pos++; len(s.brackets) == 0 {
+			s.pos++
+			if len(s.brackets) == 0 {
 				s.endLine()
 				return
 			}
 		case c == '#':
-			s.comment()
+			s.skipComment()
 		case c == '\\' && s.at(s.pos+1) == '\n':
 			s.pos += 2
 		default:
-			s.operator(c)
+			s.scanOperator(c)
 		}
 	}
 	if len(s.brackets) > 0 {
@@ -201,7 +198,7 @@ func (s *Scanner) endLine() {
 	}
 }
 
-func (s *Scanner) operator(c byte) {
+func (s *Scanner) scanOperator(c byte) {
 	end := s.pos + 1
 	switch c {
 	case ',', '~':

@@ -80,7 +80,7 @@ func (ts Tokens) lineEnd() int {
 func (ts Tokens) String() string {
 	var text strings.Builder
 	for i, token := range ts {
-		if i > 0 && spaced(ts[i-1], token) {
+		if i > 0 && needsSpace(ts[i-1], token) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(token.Text)
@@ -88,7 +88,7 @@ func (ts Tokens) String() string {
 	return text.String()
 }
 
-func spaced(left, right Token) bool {
+func needsSpace(left, right Token) bool {
 	if left.Text == "," || left.Text == ":" || isInfix(left) || isInfix(right) {
 		return true
 	}
