@@ -69,7 +69,7 @@ func Program(t testing.TB, name string) string {
 	return path
 }
 
-// Resolved at start, because tests move HOME.
+// userCache is found when the program starts, because some tests change HOME later.
 var userCache, _ = os.UserCacheDir()
 
 func toolsDir() string {

@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-func (b *bench) listing() (err error) {
+func (b *bench) listing() error {
 	old, current := b.oldSDK, b.newSDK
 	if old == "" {
-		if old, _, err = b.sdk(input{file: "scaleway-v1.11.1.json", scale: 1}); err != nil {
-			return err
-		}
-		if current, _, err = b.sdk(input{file: "scaleway-v1.12.0.json", scale: 1}); err != nil {
+		var oldErr, newErr error
+		old, _, oldErr = b.sdk(input{file: "scaleway-v1.11.1.json", scale: 1})
+		current, _, newErr = b.sdk(input{file: "scaleway-v1.12.0.json", scale: 1})
+		if err := errors.Join(oldErr, newErr); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (b *bench) largeComparison() error {
 	for _, work := range []struct {
 		name string
 		run  func(input) (cost, error)
-	}{{"a small change", b.compareNextRelease}, {"every file changed", b.compareRespelt}} {
+	}{{"a small change", b.compareNextRelease}, {"every file changed", b.compareEveryFile}} {
 		c, err := work.run(b.azure())
 		if err != nil {
 			return err
@@ -69,14 +69,15 @@ func (b *bench) compareNextRelease(in input) (cost, error) {
 	return b.fastest("", b.binary, "diff", old, next, "--format", "json")
 }
 
-// compareRespelt is the worst case, which a new generator causes: all files are diffed and parsed.
-func (b *bench) compareRespelt(in input) (cost, error) {
+// compareEveryFile is the worst case: a new generator changes every file, so all are diffed and parsed.
+func (b *bench) compareEveryFile(in input) (cost, error) {
 	current, _, err := b.sdk(in)
 	if err != nil {
 		return cost{}, err
 	}
-	old := b.pathFor(in, "-respelt")
-	if _, err = os.Stat(old); err != nil {
+	old := b.pathFor(in, "-older-generator")
+	_, err = os.Stat(old)
+	if err != nil {
 		older := strings.NewReplacer("import builtins as _builtins", "import builtins", "_builtins.", "builtins.")
 		err = eachFile(current, func(name string, content []byte) error {
 			return writeFile(filepath.Join(old, name), []byte(older.Replace(string(content))))
@@ -103,7 +104,7 @@ func (b *bench) longFiles() error {
 		old, current []byte
 	}{
 		{"all changed", numbered("old_%d = 1\n"), numbered("new_%d = 2\n")},
-		// The odd first and last lines keep common ends from solving it.
+		// The first and last lines differ, or trimming the common start and end would leave nothing to diff.
 		{"all alike", fmt.Appendf(nil, "a = 1\n%sb = 1\n", alike(lines)), fmt.Appendf(nil, "c = 1\n%sd = 1\n", alike(lines/2))},
 	} {
 		old, current := b.path(fmt.Sprint("long-old-", i)), b.path(fmt.Sprint("long-new-", i))

@@ -31,7 +31,7 @@ func (b *bench) generation() error {
 			return fmt.Errorf("%s: the bytes differ from those of the plain calls", in)
 		}
 		if in.scale == 1 {
-			// Copies share their descriptions, which flatters our cache. This row has no copies.
+			// The copies in a scaled schema share descriptions, which helps our cache. This row shows the cost without that.
 			b.print(timeRow("`generate` "+in.String()+", against the plain calls", ours, peer, 0))
 			continue
 		}
@@ -64,7 +64,7 @@ func (b *bench) plainCalls(in input) (cost, error) {
 	return b.fastest("", self, "plain", reduced)
 }
 
-func plainChild(args []string) error {
+func plainSubcommand(args []string) error {
 	text, err := os.ReadFile(args[0])
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (b *bench) scaling() error {
 	}{
 		{"`generate`", b.azure(), generate},
 		{"`generate`", oneModule(20), generate},
-		{"`diff` with every file changed,", b.azure(), b.compareRespelt},
+		{"`diff` with every file changed,", b.azure(), b.compareEveryFile},
 	} {
 		small, err := work.run(work.in.tenth())
 		if err != nil {

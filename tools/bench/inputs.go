@@ -13,11 +13,11 @@ import (
 	"strings"
 )
 
-// input is a real schema, taken some number of times.
+// input is a real schema, made larger by copying its modules scale times.
 type input struct {
 	provider, file string
 	scale          int
-	// next makes it the following release, with a small change.
+	// next adds a small change, as the next release would.
 	next bool
 }
 
@@ -92,9 +92,10 @@ func (b *bench) schema(in input) (string, error) {
 	// Pulumi's tools escape these, and plain.PythonOnly reads schemas as they write them.
 	text = []byte(strings.NewReplacer("<", `\u003c`, ">", `\u003e`).Replace(string(text)))
 	if in.next {
-		if text, err = smallChange(text, in.provider); err != nil {
-			return "", err
-		}
+		text, err = smallChange(text, in.provider)
+	}
+	if err != nil {
+		return "", err
 	}
 	return path, os.WriteFile(path, text, 0o644)
 }

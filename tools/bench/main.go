@@ -43,8 +43,8 @@ func main() {
 	log.SetFlags(0)
 	log.SetPrefix("bench: ")
 	run := runGroups
-	if len(os.Args) > 1 && children[os.Args[1]] != nil {
-		run = func() error { return children[os.Args[1]](os.Args[2:]) }
+	if len(os.Args) > 1 && subcommands[os.Args[1]] != nil {
+		run = func() error { return subcommands[os.Args[1]](os.Args[2:]) }
 	}
 	if err := run(); err != nil {
 		log.Fatal(err)
@@ -76,7 +76,8 @@ func runGroups() (err error) {
 
 	if b.work != "" {
 		err = os.Mkdir(b.work, 0o755)
-	} else if b.work, err = os.MkdirTemp("", "sdkregen-bench"); err == nil {
+	} else {
+		b.work, err = os.MkdirTemp("", "sdkregen-bench")
 		defer os.RemoveAll(b.work)
 	}
 	if err == nil {
@@ -93,10 +94,11 @@ func runGroups() (err error) {
 	fmt.Printf("%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	printHeading()
 	for _, g := range groups {
-		if slices.Contains(wanted, g.name) {
-			if failure := g.run(b); failure != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", g.name, failure))
-			}
+		if !slices.Contains(wanted, g.name) {
+			continue
+		}
+		if failure := g.run(b); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", g.name, failure))
 		}
 	}
 	if b.missed > 0 {

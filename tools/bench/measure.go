@@ -22,8 +22,8 @@ type cost struct {
 	Output string
 }
 
-// children are the jobs for which the benchmark starts itself again.
-var children = map[string]func(args []string) error{"measure": measureChild, "plain": plainChild}
+// subcommands are the jobs that the benchmark does in a process of their own.
+var subcommands = map[string]func(args []string) error{"measure": measureSubcommand, "plain": plainSubcommand}
 
 // measure runs a program with more environment. It goes through a small process, because Linux
 // counts a parent's peak memory towards its child's.
@@ -44,7 +44,7 @@ func measure(env []string, command ...string) (cost, error) {
 	return c, err
 }
 
-func measureChild(command []string) error {
+func measureSubcommand(command []string) error {
 	program := exec.Command(command[0], command[1:]...)
 	program.Stderr = os.Stderr
 	start := time.Now()
@@ -89,8 +89,8 @@ func medians(env []string, commands ...[]string) ([]cost, error) {
 // longRuns is how often long work is timed. On a virtual machine, one run can take twice as long as the next.
 const longRuns = 3
 
-// fastest measures long work by its least disturbed run, and remembers the result. The folder
-// output, if named, is removed before each run.
+// fastest returns the quickest of several runs, and caches it. The folder output, if named, is
+// removed before each run.
 func (b *bench) fastest(output string, command ...string) (cost, error) {
 	key := strings.Join(command, " ")
 	best, known := b.measured[key]
