@@ -1,21 +1,26 @@
 // Package pytoken splits Python source into statements of tokens, without running it. It knows
-// Python's strings, brackets and indentation, and nothing of its grammar.
+// Python's strings, numbers, brackets and indentation, and nothing of its grammar.
 package pytoken
 
 import (
 	"fmt"
+	"math"
 	"strings"
 )
 
-// Limits on what is read as Python. The first two are CPython's own.
+// Limits on what is read as Python. The first three are CPython's own.
 const (
-	MaxBrackets = 200
-	MaxIndents  = 100
+	MaxBrackets  = 200
+	MaxIndents   = 99
+	MaxTemplates = 149
 	// MaxTokens bounds one top-level statement, and with it the scanner's memory.
 	MaxTokens = 2_000_000
 	// MaxName is in bytes.
 	MaxName = 1000
 )
+
+// BOM is the byte order mark, which may stand before the source.
+const BOM = "\ufeff"
 
 // Kind classifies a token.
 type Kind uint8
@@ -29,21 +34,30 @@ const (
 	Newline // the end of a logical line, or a semicolon
 	Indent
 	Dedent
+	TemplateText // the text around the fields of an f-string or a t-string
+	TemplateEnd  // the quote that closes one
 )
 
 // Token is a piece of the source.
 type Token struct {
 	// Text shares the source's memory: clone what should outlive it.
 	Text string
-	// Span is the distance from an opening bracket or an Indent to its partner, else 0.
+	// Offset is where the token starts. It counts the source's own bytes if the scanner is Verbatim.
+	Offset int32
+	// Span is the distance from an opening bracket or an Indent to its partner, or from an f-string
+	// to its TemplateEnd. Other tokens have 0.
 	Span int32
 	Kind Kind
+	// NonASCII marks a name that has other characters than ASCII's.
+	NonASCII bool
 }
 
 // SyntaxError says why the source is not Python.
 type SyntaxError struct {
-	Line   int
-	Reason string
+	Offset, Line int
+	Reason       string
+	// Unsupported says that the source is past a limit that CPython does not have, so it may be valid.
+	Unsupported bool
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
@@ -52,25 +66,29 @@ func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line,
 type Scanner struct {
 	// OnComment, if set, is called with each comment, from its "#" to the end of its line.
 	OnComment func(text string)
+	// Verbatim keeps all that a parser needs. Line ends stay as they are, a semicolon is an
+	// Operator, and the token of an f-string is followed by the tokens of its text and its fields.
+	Verbatim bool
 
-	src      string
-	pos      int
-	tokens   Tokens
-	brackets []int
-	blocks   []block
-	err      error
+	src       string
+	pos       int
+	tokens    Tokens
+	brackets  []int // the indexes in tokens of those that are open
+	blocks    []block
+	templates int // how many f-strings are open
+	err       error
 }
-
-type block struct{ column, indentToken int }
 
 // Reset starts on a new source, and keeps the scanner's buffers.
 func (s *Scanner) Reset(src string) {
-	src = strings.TrimPrefix(src, "\ufeff")
-	if strings.Contains(src, "\r") {
-		src = strings.ReplaceAll(strings.ReplaceAll(src, "\r\n", "\n"), "\r", "\n")
+	if !s.Verbatim {
+		src = withUnixLineEnds(src)
 	}
-	s.src, s.pos, s.err = src, 0, nil
-	s.brackets, s.blocks = s.brackets[:0], s.blocks[:0]
+	s.src, s.pos, s.err = src, len(src)-len(strings.TrimPrefix(src, BOM)), nil
+	s.brackets, s.blocks, s.templates = s.brackets[:0], s.blocks[:0], 0
+	if len(src) > math.MaxInt32 {
+		s.giveUp("it has more than 2 GiB")
+	}
 	if at := strings.IndexByte(src, 0); at >= 0 {
 		s.fail(at, "it holds a NUL byte")
 	}
@@ -84,12 +102,12 @@ func (s *Scanner) Err() error { return s.err }
 func (s *Scanner) Next() Tokens {
 	s.tokens = s.tokens[:0]
 	for s.err == nil {
-		column, more := s.skipToCode()
-		if !more || column == 0 && len(s.tokens) > 0 {
+		depth, more := s.skipToCode()
+		if !more || depth.column == 0 && len(s.tokens) > 0 {
 			s.dedent(0)
 			break
 		}
-		s.indent(column)
+		s.indent(depth)
 		s.scanLogicalLine()
 	}
 	if s.err != nil || len(s.tokens) == 0 {
@@ -98,103 +116,36 @@ func (s *Scanner) Next() Tokens {
 	return s.tokens
 }
 
-// skipToCode passes blank lines and comments, and returns the column of the next token.
-func (s *Scanner) skipToCode() (column int, more bool) {
-	for s.pos < len(s.src) {
-		switch s.src[s.pos] {
-		case ' ':
-			column++
-		case '\t':
-			column += 8 - column%8
-		case '\n', '\f':
-			column = 0
-		case '#':
-			s.skipComment()
-			continue
-		default:
-			return column, true
-		}
-		s.pos++
-	}
-	return 0, false
-}
-
-func (s *Scanner) skipComment() {
-	text, _, _ := strings.Cut(s.src[s.pos:], "\n")
-	s.pos += len(text)
-	if s.OnComment != nil {
-		s.OnComment(text)
-	}
-}
-
-func (s *Scanner) blockColumn() int {
-	if len(s.blocks) == 0 {
-		return 0
-	}
-	return s.blocks[len(s.blocks)-1].column
-}
-
-func (s *Scanner) indent(column int) {
-	switch last := len(s.tokens) - 1; {
-	case column <= s.blockColumn():
-		s.dedent(column)
-		if column != s.blockColumn() {
-			s.fail(s.pos, "the indentation matches no outer block")
-		}
-	case last < 1 || s.tokens[last-1].Text != ":":
-		s.fail(s.pos, "unexpected indentation")
-	case len(s.blocks) == MaxIndents:
-		s.fail(s.pos, "blocks are nested too deeply")
-	default:
-		s.blocks = append(s.blocks, block{column, len(s.tokens)})
-		s.tokens = append(s.tokens, Token{Kind: Indent})
-	}
-}
-
-func (s *Scanner) dedent(column int) {
-	for s.blockColumn() > column {
-		open := s.blocks[len(s.blocks)-1].indentToken
-		s.blocks = s.blocks[:len(s.blocks)-1]
-		s.tokens[open].Span = int32(len(s.tokens) - open)
-		s.tokens = append(s.tokens, Token{Kind: Dedent})
-	}
-}
-
 func (s *Scanner) scanLogicalLine() {
 	for s.err == nil && s.pos < len(s.src) {
-		switch c := s.src[s.pos]; {
-		case c == ' ' || c == '\t' || c == '\f':
-			s.pos++
-			for s.at(s.pos) == ' ' {
-				s.pos++
-			}
-		case isDigit(c) || c == '.' && isDigit(s.at(s.pos+1)):
-			s.emit(Number, s.numberEnd())
-		case isNameByte[c] || c == '"' || c == '\'':
-			s.emit(s.nameOrStringEnd(s.pos, 0))
-		case c == '\n':
-			s.pos++
-			if len(s.brackets) == 0 {
-				s.endLine()
-				return
-			}
-		case c == '#':
-			s.skipComment()
-		case c == '\\' && s.at(s.pos+1) == '\n':
-			s.pos += 2
-		default:
-			s.scanOperator(c)
+		if isLineEnd(s.src[s.pos]) && len(s.brackets) == 0 {
+			break
 		}
+		s.scanToken()
 	}
-	if len(s.brackets) > 0 {
-		s.fail(s.pos, "a bracket is never closed")
+	if open := len(s.brackets); open > 0 {
+		s.fail(int(s.tokens[s.brackets[open-1]].Offset), "a bracket is never closed")
 	}
-	s.endLine()
+	if len(s.tokens) == 0 || s.tokens[len(s.tokens)-1].Kind != Newline {
+		s.emit(Newline, s.pos)
+	}
 }
 
-func (s *Scanner) endLine() {
-	if len(s.tokens) == 0 || s.tokens[len(s.tokens)-1].Kind != Newline {
-		s.tokens = append(s.tokens, Token{Kind: Newline})
+// scanToken passes one token, one comment or some white space.
+func (s *Scanner) scanToken() {
+	switch c := s.src[s.pos]; {
+	case isDigit(c) || c == '.' && isDigit(s.at(s.pos+1)):
+		s.scanNumber()
+	case isNameByte[c] || isQuote(c):
+		s.scanNameOrString()
+	case c == ' ' || c == '\t' || c == '\f' || isLineEnd(c):
+		s.pos = s.spacesEnd(s.pos + 1)
+	case c == '#':
+		s.skipComment()
+	case c == '\\':
+		s.skipContinuation()
+	default:
+		s.scanOperator(c)
 	}
 }
 
@@ -213,8 +164,10 @@ func (s *Scanner) scanOperator(c byte) {
 		if len(s.brackets) > 0 {
 			s.fail(s.pos, "a semicolon stands inside brackets")
 		}
-		s.emit(Newline, end)
-		return
+		if !s.Verbatim {
+			s.emit(Newline, end)
+			return
+		}
 	case '.':
 		if strings.HasPrefix(s.src[s.pos:], "...") {
 			end += 2
@@ -245,14 +198,12 @@ func (s *Scanner) closeBracket(c byte) {
 	s.tokens[open].Span = int32(len(s.tokens) - open)
 }
 
+// emit makes a token of the source from the current position to end.
 func (s *Scanner) emit(kind Kind, end int) {
 	if len(s.tokens) >= MaxTokens {
-		s.fail(s.pos, fmt.Sprintf("a statement has more than %d tokens", MaxTokens))
+		s.giveUp(fmt.Sprintf("a statement has more than %d tokens", MaxTokens))
 	}
-	if end-s.pos > MaxName && kind == Name {
-		s.fail(s.pos, fmt.Sprintf("a name has more than %d bytes", MaxName))
-	}
-	s.tokens = append(s.tokens, Token{Text: s.src[s.pos:end], Kind: kind})
+	s.tokens = append(s.tokens, Token{Text: s.src[s.pos:end], Offset: int32(s.pos), Kind: kind})
 	s.pos = end
 }
 
@@ -266,6 +217,13 @@ func (s *Scanner) at(pos int) byte {
 
 func (s *Scanner) fail(pos int, reason string) {
 	if s.err == nil {
-		s.err = &SyntaxError{Line: 1 + strings.Count(s.src[:pos], "\n"), Reason: reason}
+		s.err = &SyntaxError{Offset: pos, Line: LineAt(s.src, pos), Reason: reason}
+	}
+}
+
+// giveUp stops at a limit of this package.
+func (s *Scanner) giveUp(reason string) {
+	if s.err == nil {
+		s.err = &SyntaxError{Offset: s.pos, Line: LineAt(s.src, s.pos), Reason: reason, Unsupported: true}
 	}
 }

@@ -43,7 +43,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{"a\nb = 'c\nd'", "line 2: a string is never closed"},
 		{"a\r\n\"\"\"b", "line 2: a string is never closed"},
 		{"f'{a'", "line 1: a string is never closed"},
-		{"a = (1,\n2", "line 2: a bracket is never closed"},
+		{"a = (1,\n2", "line 1: a bracket is never closed"},
 		{"a = (1]", "line 1: ']' closes no bracket"},
 		{"a\n  b", "line 2: unexpected indentation"},
 		{"if a:\n    b\n  c", "line 3: the indentation matches no outer block"},
@@ -52,7 +52,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{strings.Repeat("(", 1e6), "line 1: brackets are nested too deeply"},
 		{strings.Repeat("f'{", 1e6), "line 1: f-strings are nested too deeply"},
 		{strings.Repeat("a", pytoken.MaxName+1), "line 1: a name has more than 1000 bytes"},
-		{deepBlocks, "line 102: blocks are nested too deeply"},
+		{deepBlocks, "line 101: blocks are nested too deeply"},
 		{strings.Repeat(",", pytoken.MaxTokens+1), "line 1: a statement has more than 2000000 tokens"},
 	} {
 		if _, err := spell(test.source); err == nil || err.Error() != test.want {

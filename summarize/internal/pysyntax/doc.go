@@ -1,0 +1,9 @@
+// Package pysyntax reads Python, up to version 3.14, into a tree with positions, or gives the first
+// error. It also refuses what only CPython's compiler does, such as a repeated parameter.
+//
+// The nodes have the names and the positions of CPython's ast module. As there, the span of an
+// expression leaves out the parentheses around it, unless they make it a tuple or a generator, and
+// the span of a definition leaves out its decorators.
+//
+// [Parse] returns the whole tree. [Check] holds one top-level statement at a time, for large files.
+package pysyntax
