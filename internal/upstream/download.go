@@ -1,14 +1,17 @@
 package upstream
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
-	"os"
+	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
@@ -62,9 +65,9 @@ func (c *Catalog) Schema(ctx context.Context, upstream config.Upstream, from con
 		return readSchema(c.asset(ctx, upstream, release, fill(from.Asset), maxSchemaDownload))
 	case from.URL != "":
 		address := strings.NewReplacer("{version}", release.Version.String(), "{tag}", escapeRef(release.Tag)).Replace(from.URL)
-		data, err = readSchema(c.opts.GitHub.OpenURL(ctx, address, maxSchemaDownload))
-		if errors.Is(err, ghclient.ErrNotFound) {
-			return nil, fault.Input("there is no schema at %s", withoutQuery(address)).Hint("check schema.url: {version} has no v, and {tag} is the whole tag")
+		data, err = c.schemaAt(ctx, address)
+		if errors.Is(err, ghclient.ErrNotFound) || download.Status(err) == http.StatusNotFound {
+			return nil, fault.Input("there is no schema at %s", download.Redact(address)).Hint("check schema.url: {version} has no v, and {tag} is the whole tag")
 		}
 		return data, err
 	}
@@ -80,10 +83,31 @@ func (c *Catalog) Schema(ctx context.Context, upstream config.Upstream, from con
 	return data, err
 }
 
-// withoutQuery drops the part of an address that may hold a signature.
-func withoutQuery(address string) string {
-	before, _, _ := strings.Cut(address, "?")
-	return before
+// schemaAt leaves an address on the run's own GitHub to its client, which signs requests to the API.
+func (c *Catalog) schemaAt(ctx context.Context, address string) ([]byte, error) {
+	if host, web := hostOf(address), hostOf(c.opts.WebURL); host == web || host == "api."+web {
+		return readSchema(c.opts.GitHub.OpenURL(ctx, address, maxSchemaDownload))
+	}
+	request := download.Request{URL: address, Accept: "*/*", Limit: maxSchemaDownload, Check: checkSchemaReply}
+	return schemaBytes(download.Client{Log: c.opts.Log}.Get(ctx, request))
+}
+
+func hostOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Host)
+}
+
+// checkSchemaReply refuses a reply with nothing in it, such as null or {}. The generator judges the rest.
+func checkSchemaReply(reply *download.Reply) error {
+	start, err := io.ReadAll(io.LimitReader(reply.File, 64))
+	switch string(bytes.TrimSpace(start)) {
+	case "null", "{}", "[]":
+		return errors.New("the reply holds no schema")
+	}
+	return err
 }
 
 // ReferencedSchema downloads the schema of another package that a $ref points into, from where
@@ -109,31 +133,23 @@ func (c *Catalog) ReferencedSchema(ctx context.Context, name, version string) ([
 }
 
 func readSchema(body io.ReadCloser, err error) ([]byte, error) {
-	var data []byte
-	if err == nil {
-		defer body.Close()
-		data, err = spool(body)
+	if err != nil {
+		return schemaBytes(nil, err)
 	}
+	defer body.Close()
+	return schemaBytes(download.Save(body, maxSchemaDownload, nil))
+}
+
+func schemaBytes(reply *download.Reply, err error) ([]byte, error) {
 	switch _, explained := fault.KindOf(err); {
-	case err == nil || explained:
-		return data, err
-	case errors.Is(err, ghclient.ErrTooLarge):
+	case err == nil:
+		defer reply.Close()
+		return reply.Bytes()
+	case explained:
+		return nil, err
+	case errors.Is(err, ghclient.ErrTooLarge), errors.Is(err, download.ErrTooLarge):
 		return nil, fault.Input("the schema is larger than the limit of %d MiB", maxSchemaDownload>>20).Hint("check that the address names the schema")
 	default:
 		return nil, fault.Failed("cannot download the schema: %w", err)
 	}
-}
-
-// spool reads a download by way of a file, so that one which runs past its limit costs no memory.
-func spool(body io.Reader) ([]byte, error) {
-	file, err := os.CreateTemp("", "sdkregen-download-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(file.Name())
-	_, err = io.Copy(file, body)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(file.Name())
 }

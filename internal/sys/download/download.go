@@ -2,10 +2,8 @@
 package download
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -13,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"strconv"
 	"time"
 
@@ -45,6 +42,8 @@ type Client struct {
 type Request struct {
 	// URL may hold a user and a password, which count as the Authorization.
 	URL string
+	// Name stands for URL in errors and in the log. The default is URL as Redact gives it.
+	Name string
 	// Authorization is that header's value. It is sent only to the scheme, host and port of URL.
 	Authorization string
 	// Accept asks for a kind of document, which may travel compressed. Leave it empty for an
@@ -59,28 +58,6 @@ type Request struct {
 	Check func(*Reply) error
 }
 
-// Reply is a complete download. It is kept in a temporary file, so that a large one costs no memory.
-type Reply struct {
-	// File is at its start.
-	File *os.File
-	Size int64
-	// URL is where the redirects ended, which is the base of relative links. It has no password.
-	URL    *url.URL
-	Header http.Header
-}
-
-// Bytes returns the whole content.
-func (r *Reply) Bytes() ([]byte, error) { return os.ReadFile(r.File.Name()) }
-
-// Close removes the temporary file.
-func (r *Reply) Close() error { return errors.Join(r.File.Close(), os.Remove(r.File.Name())) }
-
-// The refusals that a caller can test for with errors.Is.
-var (
-	ErrTooLarge = errors.New("larger than the limit")
-	ErrChecksum = errors.New("wrong checksum")
-)
-
 // statusError is a reply whose status is not 200.
 type statusError int
 
@@ -92,19 +69,19 @@ func Status(err error) int {
 	return int(status)
 }
 
-// Get downloads a file. The caller closes the reply. An error starts with the address as Redact gives it.
+// Get downloads a file. The caller closes the reply. An error starts with the request's Name.
 func (c Client) Get(ctx context.Context, request Request) (*Reply, error) {
 	c.Log = cmp.Or(c.Log, progress.Discard)
 	ctx, cancel := context.WithTimeoutCause(ctx, maxTime, fmt.Errorf("not finished within %s", maxTime))
 	defer cancel()
 	waits := backoff.NewExponentialBackOff()
 	waits.InitialInterval, waits.Multiplier = cmp.Or(c.FirstWait, waits.InitialInterval), 2
-	name := Redact(request.URL)
+	request.Name = cmp.Or(request.Name, Redact(request.URL))
 	reply, err := backoff.Retry(ctx, func() (*Reply, error) { return c.attempt(ctx, request) },
 		backoff.WithBackOff(waits), backoff.WithMaxTries(maxAttempts), backoff.WithMaxElapsedTime(0),
-		backoff.WithNotify(func(err error, _ time.Duration) { c.Log.Infof("%s: %v; trying again", name, err) }))
+		backoff.WithNotify(func(err error, _ time.Duration) { c.Log.Infof("%s: %v; trying again", request.Name, err) }))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", request.Name, err)
 	}
 	return reply, nil
 }
@@ -116,7 +93,7 @@ func (c Client) attempt(ctx context.Context, request Request) (*Reply, error) {
 	stallTime := cmp.Or(c.StallTime, 30*time.Second)
 	stall := time.AfterFunc(stallTime, func() { cancel(fmt.Errorf("the server was silent for %s", stallTime)) })
 	defer stall.Stop()
-	task := c.Log.Start("Downloading " + Redact(request.URL))
+	task := c.Log.Start("Downloading " + request.Name)
 	defer task.Finish()
 
 	response, err := c.send(ctx, request)
@@ -192,36 +169,6 @@ func refusal(response *http.Response) error {
 		return fmt.Errorf("%w (%w)", statusError(status), backoff.RetryAfter(min(seconds, maxRetryAfter)))
 	}
 	return statusError(status)
-}
-
-// Save stores a stream with the checks of Get. It is for a download that another client makes.
-// The reply has no URL and no Header.
-func Save(stream io.Reader, limit int64, checksum []byte) (*Reply, error) {
-	file, err := os.CreateTemp("", "sdkregen-download-")
-	if err != nil {
-		return nil, backoff.Permanent(err)
-	}
-	reply, hash := &Reply{File: file}, sha256.New()
-	reply.Size, err = io.Copy(io.MultiWriter(file, hash), io.LimitReader(stream, limit+1))
-	switch {
-	case err != nil:
-	case reply.Size == 0:
-		err = errors.New("the reply is empty")
-	case reply.Size > limit:
-		err = tooLarge(limit)
-	case checksum != nil && !bytes.Equal(hash.Sum(nil), checksum):
-		err = backoff.Permanent(fmt.Errorf("%w: its SHA-256 is %x, not %x", ErrChecksum, hash.Sum(nil), checksum))
-	default:
-		_, err = file.Seek(0, io.SeekStart)
-	}
-	if err != nil {
-		return nil, errors.Join(err, reply.Close())
-	}
-	return reply, nil
-}
-
-func tooLarge(limit int64) error {
-	return backoff.Permanent(fmt.Errorf("%w of %.4g MiB", ErrTooLarge, float64(limit)/(1<<20)))
 }
 
 // meter reports how many bytes have been read so far.

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,7 +14,9 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+	"github.com/pulumi/pulumi/pkg/v3/util/atomicinstall"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
@@ -42,9 +43,10 @@ type Cache struct {
 	// Getenv reads PULUMI_HOME and Pulumi's other settings.
 	Getenv func(name string) string
 	Log    progress.Log
-	// Transport is nil for Go's default.
-	Transport http.RoundTripper
-	// Asset writes a release asset that only the run's GitHub token may read. It may be nil.
+	Client download.Client
+	// OpenAsset reads a release asset through GitHub's API, with the run's token.
+	OpenAsset func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error)
+	// Asset stands in for a nil OpenAsset.
 	Asset func(ctx context.Context, repository string, version *semver.Version, name string, w io.Writer) error
 }
 
@@ -53,15 +55,15 @@ func (c Cache) Executable(ctx context.Context, spec Spec) (string, error) {
 	if !ValidName(spec.Name) {
 		return "", fault.Input("%q is not a plugin's name", spec.Name)
 	}
-	home, err := c.home()
+	store, err := c.plugins()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(home, "plugins", fmt.Sprintf("resource-%s-v%s", spec.Name, spec.Version))
-	if !installed(dir) {
-		if err := c.download(ctx, spec, dir); err != nil {
-			return "", err
-		}
+	dir, err := store.Install(ctx, fmt.Sprintf("resource-%s-v%s", spec.Name, spec.Version), func(ctx context.Context, dir string) error {
+		return c.download(ctx, spec, dir)
+	})
+	if err != nil {
+		return "", err
 	}
 	program := filepath.Join(dir, programName(spec.Name))
 	if _, err := os.Stat(program); err != nil {
@@ -71,19 +73,25 @@ func (c Cache) Executable(ctx context.Context, spec Spec) (string, error) {
 	return program, nil
 }
 
-// Newest returns the highest release of a plugin in the cache, or nil.
-func (c Cache) Newest(name string) *semver.Version {
+// plugins opens the cache with the CLI's own code, so that both take the same locks and
+// neither uses a plugin that the other is still writing.
+func (c Cache) plugins() (atomicinstall.Store, error) {
 	home, err := c.home()
+	return atomicinstall.NewStore(filepath.Join(home, "plugins")), err
+}
+
+// Newest returns the highest stable release of a plugin in the cache, or nil.
+func (c Cache) Newest(name string) *semver.Version {
+	store, err := c.plugins()
 	if err != nil {
 		return nil
 	}
-	entries, _ := os.ReadDir(filepath.Join(home, "plugins"))
+	installed, _ := store.List()
 	var newest *semver.Version
-	for _, entry := range entries {
-		text, ok := strings.CutPrefix(entry.Name(), "resource-"+name+"-v")
+	for _, folder := range installed {
+		text, isPlugin := strings.CutPrefix(folder, "resource-"+name+"-v")
 		version, err := semver.StrictNewVersion(text)
-		if ok && err == nil && version.Prerelease() == "" && installed(filepath.Join(home, "plugins", entry.Name())) &&
-			(newest == nil || version.GreaterThan(newest)) {
+		if isPlugin && err == nil && version.Prerelease() == "" && (newest == nil || version.GreaterThan(newest)) {
 			newest = version
 		}
 	}
@@ -102,19 +110,46 @@ func (c Cache) ProviderCache() (string, error) {
 	return filepath.Join(home, "dynamic_tf_plugins"), err
 }
 
-// AddProvider puts a Terraform provider where the bridge finds it, unless it is there already.
-// release is HOST/NAMESPACE/TYPE/VERSION, and fetch writes its zip archive.
-func (c Cache) AddProvider(release string, fetch func(io.Writer) error) error {
+// InstallProvider puts a Terraform provider where the bridge finds it, unless it is there already.
+// release is HOST/NAMESPACE/TYPE/VERSION, and fetch downloads its zip archive.
+func (c Cache) InstallProvider(release string, fetch func() (*download.Reply, error)) error {
 	cache, err := c.ProviderCache()
 	if err != nil {
 		return err
 	}
 	dir := filepath.Join(cache, filepath.FromSlash(release), runtime.GOOS+"_"+runtime.GOARCH)
-	if installed(dir) {
+	if hasFiles(dir) {
 		return nil
 	}
 	c.Log.Infof("Downloading the provider %s", release)
-	return install(dir, fetch, unzip)
+	archive, err := fetch()
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+
+	// The bridge takes no lock, so the folder has to appear in one step.
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+		return err
+	}
+	unpacked, err := os.MkdirTemp(filepath.Dir(dir), ".sdkregen-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(unpacked)
+	if err := extract(archive, unpacked, unzip); err != nil {
+		return err
+	}
+	_ = os.Remove(dir) // an empty folder would be in the way
+	if err := os.Rename(unpacked, dir); err != nil && !hasFiles(dir) {
+		return err
+	}
+	return nil
+}
+
+func hasFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0
 }
 
 func (c Cache) home() (string, error) {
@@ -136,48 +171,4 @@ func programName(plugin string) string {
 		return "pulumi-resource-" + plugin + ".exe"
 	}
 	return "pulumi-resource-" + plugin
-}
-
-// partialSuffix makes the name of the file with which the CLI marks an unfinished install.
-const partialSuffix = ".partial"
-
-func installed(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	_, err := os.Lstat(dir + partialSuffix)
-	return len(entries) > 0 && err != nil
-}
-
-// install fills dir from an archive in one step, so that a failure or a second run sees no half of it.
-func install(dir string, fetch func(io.Writer) error, unpack func(*os.File, *extraction) error) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(dir), ".sdkregen-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	archive, err := os.Create(filepath.Join(scratch, "archive"))
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	if err := fetch(&limitedWriter{archive, maxDownload, errDownloadTooLarge}); err != nil {
-		return err
-	}
-	files := filepath.Join(scratch, "files")
-	if err := extract(archive, files, unpack); err != nil {
-		return fault.Failed("the archive cannot be unpacked: %w", err)
-	}
-
-	if installed(dir) {
-		return nil // another run was quicker
-	}
-	if err := os.RemoveAll(dir); err != nil {
-		return err
-	}
-	if err := os.Rename(files, dir); err != nil && !installed(dir) {
-		return err
-	}
-	return os.RemoveAll(dir + partialSuffix)
 }

@@ -17,9 +17,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/util/fsutil"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
@@ -33,22 +37,41 @@ var (
 type web struct {
 	files map[string][]byte
 	asked []string
+	// signed holds each credential that was sent, after its host.
+	signed []string
+	// outages is how many of the next requests get a 502.
+	outages int
 }
 
 func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
 	w.asked = append(w.asked, request.URL.String())
 	recorder := httptest.NewRecorder()
-	if data, ok := w.files[request.URL.String()]; ok {
+	if credential := request.Header.Get("Authorization"); credential != "" {
+		w.signed = append(w.signed, request.URL.Host+" "+credential)
+	}
+	w.outages--
+	switch data, ok := w.files[request.URL.String()]; {
+	case w.outages >= 0:
+		recorder.WriteHeader(http.StatusBadGateway)
+	case ok:
 		_, _ = recorder.Write(data)
-	} else {
+	default:
 		recorder.WriteHeader(http.StatusNotFound)
 	}
-	return recorder.Result(), nil
+	response := recorder.Result()
+	response.Request = request
+	return response, nil
 }
 
 func newCache(t *testing.T, files map[string][]byte) (Cache, map[string]string, *web) {
 	env, network := map[string]string{"PULUMI_HOME": t.TempDir()}, &web{files: files}
-	return Cache{Getenv: func(name string) string { return env[name] }, Log: progress.Discard, Transport: network}, env, network
+	return Cache{
+		Getenv: func(name string) string { return env[name] }, Log: progress.Discard,
+		Client: download.Client{Transport: network, FirstWait: time.Millisecond},
+		OpenAsset: func(context.Context, string, *semver.Version, string) (io.ReadCloser, error) {
+			return nil, errors.New("no such asset")
+		},
+	}, env, network
 }
 
 // tarball gives each regular file its name as content, unless its header has a size.
@@ -107,7 +130,7 @@ func TestDownloadsOnceIntoPulumisCache(t *testing.T) {
 		t.Errorf("asked for %v", network.asked)
 	}
 
-	partial := filepath.Dir(want) + partialSuffix
+	partial := filepath.Dir(want) + ".partial"
 	if err := errors.Join(os.WriteFile(partial, nil, 0o644), os.WriteFile(want, []byte("half"), 0o755)); err != nil {
 		t.Fatal(err)
 	}
@@ -134,12 +157,12 @@ func TestWhereAPluginIsLookedFor(t *testing.T) {
 	} {
 		cache, env, network := newCache(t, nil)
 		env[overridesVariable] = test.overrides
-		cache.Asset = func(_ context.Context, repository string, version *semver.Version, name string, _ io.Writer) error {
+		cache.OpenAsset = func(_ context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error) {
 			if version != box.Version || name != boxArchive {
 				t.Errorf("asked for the asset %s of %s", name, version)
 			}
 			network.asked = append(network.asked, "asset "+repository)
-			return errors.New("no such asset")
+			return nil, errors.New("no such asset")
 		}
 		spec := box
 		spec.Server = test.server
@@ -186,7 +209,7 @@ func TestChecksum(t *testing.T) {
 	spec, sum := box, sha256.Sum256(archive)
 	spec.SHA256 = make([]byte, sha256.Size)
 	_, err := cache.Executable(t.Context(), spec)
-	wantError(t, err, "does not match the project's checksum")
+	wantError(t, err, "wrong checksum")
 	if len(network.asked) != 1 {
 		t.Errorf("went on after a wrong checksum: %v", network.asked)
 	}
@@ -208,18 +231,21 @@ func TestBadArchivesLeaveNothing(t *testing.T) {
 		archive []byte
 	}{
 		{"lies outside its folder", tarball(t, tar.Header{Name: "../../beside"})},
-		{"neither a file nor a folder", tarball(t, tar.Header{Name: "up", Typeflag: tar.TypeSymlink, Linkname: "../.."}, tar.Header{Name: "up/beside"})},
-		{"neither a file nor a folder", tarball(t, tar.Header{Name: "hard", Typeflag: tar.TypeLink, Linkname: "../archive"})},
+		{"path escapes", tarball(t, symlink("up", "../.."), tar.Header{Name: "up/beside"})},
+		{"path escapes", tarball(t, tar.Header{Name: "hard", Typeflag: tar.TypeLink, Linkname: "../archive"})},
+		{`the link "out" leads outside`, tarball(t, tar.Header{Name: "file"}, symlink("out", "here/.."), symlink("here", "."))},
+		{"no file, folder or link", tarball(t, tar.Header{Name: "pipe", Typeflag: tar.TypeFifo})},
 		{"over the limit of 4 GiB", tarball(t, tar.Header{Name: "large", Size: maxUnpacked + 1})},
 		{"over the limit of 10000 entries", tarball(t, slices.Repeat([]tar.Header{{Name: "d/", Typeflag: tar.TypeDir}}, maxEntries+1)...)},
 		{"it is empty", tarball(t)},
 		{"unexpected EOF", good[:len(good)-4]},
-		{"invalid header", []byte("<html>Sign in</html>")},
+		{"not a gzip archive", []byte("<html>Sign in</html>")},
 	} {
 		cache, env, _ := newCache(t, map[string][]byte{boxRelease: test.archive})
 		_, err := cache.Executable(t.Context(), box)
 		wantError(t, err, test.want)
-		for _, pattern := range []string{"beside", "*/*"} {
+		// Only the .lock file stays, as it does for the Pulumi CLI.
+		for _, pattern := range []string{"beside", "*/*[^k]"} {
 			if left, _ := filepath.Glob(filepath.Join(env["PULUMI_HOME"], pattern)); len(left) > 0 {
 				t.Errorf("%s: left %v", test.want, left)
 			}
@@ -227,31 +253,90 @@ func TestBadArchivesLeaveNothing(t *testing.T) {
 	}
 }
 
-func TestAddProvider(t *testing.T) {
-	zipOf := func(name string) func(io.Writer) error {
-		return func(w io.Writer) error {
-			writer := zip.NewWriter(w)
-			file, _ := writer.Create(name)
-			_, _ = io.WriteString(file, "the program")
-			return writer.Close()
-		}
+func symlink(name, target string) tar.Header {
+	return tar.Header{Name: name, Typeflag: tar.TypeSymlink, Linkname: target}
+}
+
+func TestLinksThatStayInsideAreUnpacked(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("symlinks need a privilege on Windows")
+	}
+	cache, _, _ := newCache(t, map[string][]byte{boxRelease: tarball(t,
+		symlink(programName("box"), "bin/hard"), tar.Header{Name: "lib/real"},
+		tar.Header{Name: "bin/hard", Typeflag: tar.TypeLink, Linkname: "lib/real"},
+	)})
+	program, err := cache.Executable(t.Context(), box)
+	if content, _ := os.ReadFile(program); string(content) != "lib/real" {
+		t.Errorf("got %q, %v", content, err)
+	}
+}
+
+func TestAnOutageIsWaitedOut(t *testing.T) {
+	cache, _, network := newCache(t, map[string][]byte{boxRelease: boxTarball(t)})
+	network.outages = 2
+	wantProgram(t, cache, box)
+}
+
+func TestOnlyAGitLabServerGetsItsToken(t *testing.T) {
+	cache, env, network := newCache(t, nil)
+	env["GITLAB_TOKEN"] = "secret"
+	for _, server := range []string{"", "https://lab.test/files", "gitlab://lab.test/42"} {
+		_, err := cache.Executable(t.Context(), Spec{Name: "box", Version: box.Version, Server: server})
+		wantError(t, err, "HTTP 404")
+	}
+	if want := []string{"lab.test Bearer secret"}; !slices.Equal(network.signed, want) {
+		t.Errorf("sent %q, want %q", network.signed, want)
+	}
+}
+
+func TestBadOverridesMatterOnlyForADownload(t *testing.T) {
+	cache, env, _ := newCache(t, map[string][]byte{boxRelease: boxTarball(t)})
+	wantProgram(t, cache, box)
+	env[overridesVariable] = "https://me:secret@mirror.test"
+	wantProgram(t, cache, box)
+	_, err := cache.Executable(t.Context(), Spec{Name: "crate", Version: box.Version})
+	wantError(t, err, "item 1 of "+overridesVariable+" is not of the form REGEXP=URL")
+	if kind, _ := fault.KindOf(err); kind != fault.BadInput || strings.Contains(err.Error(), "secret") {
+		t.Errorf("got kind %d: %v", kind, err)
+	}
+}
+
+func TestAnInstallWaitsForTheCLIsLock(t *testing.T) {
+	cache, env, network := newCache(t, map[string][]byte{boxRelease: boxTarball(t)})
+	plugins := filepath.Join(env["PULUMI_HOME"], "plugins")
+	lock := fsutil.NewFileMutex(filepath.Join(plugins, "resource-box-v1.2.3.lock"))
+	if err := errors.Join(os.Mkdir(plugins, 0o755), lock.Lock()); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := cache.Executable(ctx, box); !errors.Is(err, context.DeadlineExceeded) || len(network.asked) > 0 {
+		t.Errorf("under the lock: asked for %v, got %v", network.asked, err)
+	}
+	_ = lock.Unlock()
+	wantProgram(t, cache, box)
+}
+
+func TestInstallProvider(t *testing.T) {
+	zipOf := func(name string) func() (*download.Reply, error) {
+		var archive bytes.Buffer
+		writer := zip.NewWriter(&archive)
+		file, _ := writer.Create(name)
+		_, _ = io.WriteString(file, "the program")
+		_ = writer.Close()
+		return func() (*download.Reply, error) { return download.Save(&archive, maxDownload, nil) }
 	}
 	const release = "tf.test/acme/box/1.0.0"
 	cache, env, _ := newCache(t, nil)
-	wantError(t, cache.AddProvider(release, zipOf("../beside")), "lies outside its folder")
-	wantError(t, cache.AddProvider(release, func(w io.Writer) error {
-		w.(*limitedWriter).left = 10
-		return zipOf("terraform-provider-box")(w)
-	}), "over the limit of 1 GiB")
-
-	if err := cache.AddProvider(release, zipOf("terraform-provider-box")); err != nil {
+	wantError(t, cache.InstallProvider(release, zipOf("../beside")), "lies outside its folder")
+	if err := cache.InstallProvider(release, zipOf("terraform-provider-box")); err != nil {
 		t.Fatal(err)
 	}
 	program := filepath.Join(env["PULUMI_HOME"], "dynamic_tf_plugins", release, runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-box")
 	if content, err := os.ReadFile(program); string(content) != "the program" {
 		t.Errorf("got %q, %v", content, err)
 	}
-	if err := cache.AddProvider(release, func(io.Writer) error { return errors.New("downloaded again") }); err != nil {
+	if err := cache.InstallProvider(release, func() (*download.Reply, error) { return nil, errors.New("downloaded again") }); err != nil {
 		t.Error(err)
 	}
 }

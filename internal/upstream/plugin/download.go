@@ -1,28 +1,20 @@
 package plugin
 
 import (
-	"bytes"
+	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
-const (
-	downloadTime    = 30 * time.Minute
-	offlineVariable = "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION"
-)
+const offlineVariable = "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION"
 
-// download installs the plugin in dir from the first location that has it.
+// download unpacks the plugin into dir from the first location that has it.
 func (c Cache) download(ctx context.Context, spec Spec, dir string) error {
 	byHand := fmt.Sprintf("pulumi plugin install resource %s %s", spec.Name, spec.Version)
 	if forbidden, _ := strconv.ParseBool(c.Getenv(offlineVariable)); forbidden {
@@ -30,23 +22,22 @@ func (c Cache) download(ctx context.Context, spec Spec, dir string) error {
 	}
 	locations, err := spec.locations(c.Getenv(overridesVariable))
 	if err != nil {
-		return fault.Input("the plugin %s: %w", spec, err)
+		return fault.Input("cannot download the plugin %s: %w", spec, err)
 	}
 	c.Log.Infof("Downloading the plugin %s", spec)
-	ctx, cancel := context.WithTimeout(ctx, downloadTime)
-	defer cancel()
 
 	var failures []string
 	for _, from := range locations {
-		if from.url == "" && c.Asset == nil {
-			continue
+		archive, err := c.fetch(ctx, spec, from)
+		if err == nil {
+			defer archive.Close()
+			return extract(archive, dir, untar)
 		}
-		err := install(dir, func(w io.Writer) error { return c.fetch(ctx, spec, from, w) }, untar)
-		if err == nil || errors.Is(err, context.Canceled) {
-			return err
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		failures = append(failures, "\n  "+from.String()+": "+err.Error())
-		if errors.Is(err, errChecksum) {
+		failures = append(failures, "\n  "+err.Error())
+		if errors.Is(err, download.ErrChecksum) {
 			break
 		}
 	}
@@ -54,68 +45,36 @@ func (c Cache) download(ctx context.Context, spec Spec, dir string) error {
 		Hint("check that this version exists, or fill the cache with %s", byHand)
 }
 
-var errChecksum = errors.New("the archive does not match the project's checksum")
-
-func (c Cache) fetch(ctx context.Context, spec Spec, from location, w io.Writer) error {
-	hash := sha256.New()
-	w = io.MultiWriter(w, hash)
-	var err error
-	if from.url != "" {
-		err = c.get(ctx, from.url, w)
-	} else {
-		err = c.Asset(ctx, from.repository, spec.Version, spec.archiveName(), w)
+func (c Cache) fetch(ctx context.Context, spec Spec, from location) (*download.Reply, error) {
+	if from.url == "" {
+		archive, err := c.fetchAsset(ctx, spec, from.repository)
+		if err != nil {
+			return nil, fmt.Errorf("the releases of %s: %w", from.repository, err)
+		}
+		return archive, nil
 	}
-	if sum := hash.Sum(nil); err == nil && spec.SHA256 != nil && !bytes.Equal(sum, spec.SHA256) {
-		return fmt.Errorf("%w: its SHA-256 is %x, not %x", errChecksum, sum, spec.SHA256)
+	request := download.Request{URL: from.url, Limit: maxDownload, SHA256: spec.SHA256, Check: checkGzip}
+	if token := strings.TrimSpace(c.Getenv("GITLAB_TOKEN")); from.onGitLab && token != "" {
+		c.Log.Mask(token)
+		request.Authorization = "Bearer " + token
 	}
-	return err
+	c.Client.Log = c.Log
+	return c.Client.Get(ctx, request)
 }
 
-func (c Cache) get(ctx context.Context, address string, w io.Writer) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+func (c Cache) fetchAsset(ctx context.Context, spec Spec, repository string) (*download.Reply, error) {
+	asset, err := c.openAsset(ctx, repository, spec.Version, spec.archiveName())
 	if err != nil {
-		return errors.New("not a valid URL")
+		return nil, err
 	}
-	request.Header.Set("User-Agent", "sdkregen")
-	// Go would otherwise undo the gzip of a server that calls it a content encoding.
-	request.Header.Set("Accept-Encoding", "identity")
-	response, err := (&http.Client{Transport: c.Transport}).Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return failure.Err // without the URL, which may be signed
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("HTTP %d %s", response.StatusCode, http.StatusText(response.StatusCode))
-	}
-	if response.ContentLength > maxDownload {
-		return errDownloadTooLarge
-	}
-	task := c.Log.Start("Downloading")
-	defer task.Finish()
-	_, err = io.Copy(io.MultiWriter(w, &meter{task: task, total: int(max(response.ContentLength, 0))}), response.Body)
-	return err
+	defer asset.Close()
+	return download.Save(asset, maxDownload, spec.SHA256)
 }
 
-// meter reports the bytes written to it as progress, in kilobytes.
-type meter struct {
-	task        progress.Task
-	done, total int
-}
-
-func (m *meter) Write(p []byte) (int, error) {
-	m.done += len(p)
-	m.task.Update(m.done>>10, m.total>>10)
-	return len(p), nil
-}
-
-// String leaves out the parts of a URL that may be secret.
-func (l location) String() string {
-	if l.url == "" {
-		return "the releases of " + l.repository
+// checkGzip refuses a page that a proxy or a sign-in form sent in place of the archive.
+func checkGzip(reply *download.Reply) error {
+	if _, err := gzip.NewReader(reply.File); err != nil {
+		return errors.New("the reply is not a gzip archive")
 	}
-	address, err := url.Parse(l.url)
-	if err != nil {
-		return "the download URL"
-	}
-	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+	return nil
 }

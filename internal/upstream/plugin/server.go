@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 // location is one place to download a plugin from: a URL, or a release of an OWNER/NAME through the API.
 type location struct {
 	url, repository string
+	// onGitLab marks the URL of a gitlab:// server, to which the Pulumi CLI sends GITLAB_TOKEN.
+	onGitLab bool
 }
 
 // Repository returns the OWNER/NAME on github.com whose releases hold the plugin, or "".
@@ -74,7 +78,8 @@ func (s Spec) locations(overrides string) ([]location, error) {
 		if err != nil {
 			return nil, err
 		}
-		if all = append(all, found...); replacement != "" {
+		all = append(all, found...)
+		if replacement != "" {
 			break // whoever names a mirror does not want the public servers asked
 		}
 	}
@@ -94,7 +99,8 @@ func (s Spec) locationsOn(server string) ([]location, error) {
 	case address.Scheme == "https" || address.Scheme == "http":
 		return []location{{url: strings.TrimSuffix(server, "/") + "/" + archive}}, nil
 	case address.Scheme == "gitlab":
-		return []location{{url: fmt.Sprintf("https://%s/api/v4/projects/%s/releases/v%s/downloads/%s", address.Host, path, s.Version, archive)}}, nil
+		asset := fmt.Sprintf("https://%s/api/v4/projects/%s/releases/v%s/downloads/%s", address.Host, path, s.Version, archive)
+		return []location{{url: asset, onGitLab: true}}, nil
 	case address.Scheme == "github" && repository != "" && address.Host == githubAPI:
 		direct := fmt.Sprintf("https://github.com/%s/releases/download/v%s/%s", repository, s.Version, archive)
 		return []location{{url: direct}, {repository: repository}}, nil
@@ -110,11 +116,12 @@ func override(overrides, server string) (string, error) {
 	if overrides == "" {
 		return "", nil
 	}
-	for pair := range strings.SplitSeq(overrides, ",") {
+	for index, pair := range strings.Split(overrides, ",") {
 		expression, replacement, _ := strings.Cut(pair, "=")
 		pattern, err := regexp.Compile(expression)
 		if err != nil || expression == "" || replacement == "" {
-			return "", fmt.Errorf("%s is not a list of REGEXP=URL", overridesVariable)
+			return "", fault.Input("item %d of %s is not of the form REGEXP=URL", index+1, overridesVariable).
+				Hint("write it like ^github://api.github.com/pulumi/=https://mirror.example.com/plugins, or unset it")
 		}
 		groups := pattern.FindStringSubmatch(server)
 		if groups == nil {

@@ -4,51 +4,55 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// Download writes a version's zip archive for this platform to w, which is the caller's to limit.
-// It fails when the archive does not have the checksum that the registry gives.
-func (p *Provider) Download(ctx context.Context, version *semver.Version, w io.Writer) error {
-	ctx, cancel := context.WithTimeout(ctx, downloadTime)
-	defer cancel()
+// archiveLink is a registry's answer about one build of a version.
+type archiveLink struct {
+	URL    string `json:"download_url"`
+	SHA256 string `json:"shasum"`
+}
+
+func (l archiveLink) checksum() []byte {
+	sum, _ := hex.DecodeString(l.SHA256)
+	return sum
+}
+
+func (l archiveLink) complete() bool { return l.URL != "" && len(l.checksum()) == sha256.Size }
+
+// Archive downloads a version's zip archive for this platform, and checks it against the
+// registry's checksum. The caller closes it.
+func (p *Provider) Archive(ctx context.Context, version *semver.Version) (*download.Reply, error) {
 	address, err := p.endpoint(ctx, version.String(), "download", thisPlatform.OS, thisPlatform.Arch)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var answer struct {
-		URL    string `json:"download_url"`
-		SHA256 string `json:"shasum"`
-	}
-	final, err := p.getJSON(ctx, address, &answer)
-	if errors.Is(err, errNotFound) {
-		return fault.Input("%s has no %s %s for %s/%s", p.root.Host, p.address, version, thisPlatform.OS, thisPlatform.Arch)
+	link, final, err := getJSON(ctx, p, address, archiveLink.complete)
+	if isNotFound(err) {
+		return nil, fault.Input("%s has no %s %s for %s/%s", p.root.Host, p.address, version, thisPlatform.OS, thisPlatform.Arch)
 	} else if err != nil {
-		return err
+		return nil, err
 	}
-	archive, err := final.Parse(answer.URL)
-	if err != nil || answer.URL == "" || answer.SHA256 == "" {
-		return fault.Failed("%s: the answer lacks a valid download_url or shasum", printable(address))
+	archive, err := final.Parse(link.URL)
+	if err != nil {
+		return nil, fault.Failed("%s gives no valid download_url for %s %s", p.root.Host, p.address, version)
 	}
-
 	// Archives often lie in another party's storage, which must not see the token.
-	response, err := p.get(ctx, archive, sameOrigin(archive, address))
+	return p.get(ctx, archive, download.SameOrigin(archive, address), download.Request{Limit: maxArchive, SHA256: link.checksum()})
+}
+
+// Download writes what Archive returns to w.
+func (p *Provider) Download(ctx context.Context, version *semver.Version, w io.Writer) error {
+	archive, err := p.Archive(ctx, version)
 	if err != nil {
 		return err
 	}
-	defer response.Body.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(w, hash), response.Body); err != nil {
-		return fault.Failed("%s: %w", printable(archive), err)
-	}
-	if sum := hex.EncodeToString(hash.Sum(nil)); !strings.EqualFold(sum, answer.SHA256) {
-		return fault.Failed("%s has the SHA-256 %s, but the registry says %q", printable(archive), sum, answer.SHA256)
-	}
-	return nil
+	defer archive.Close()
+	_, err = io.Copy(w, archive.File)
+	return err
 }

@@ -6,14 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
@@ -23,15 +22,9 @@ const URLVariable = "SDKREGEN_REGISTRY_URL"
 
 const (
 	// maxAnswer limits a JSON answer. The version list of hashicorp/aws is far under 1 MB.
-	maxAnswer    = 32 << 20
-	answerTime   = time.Minute
-	downloadTime = 30 * time.Minute
-	maxRedirects = 10
-	maxAttempts  = 3
+	maxAnswer  = 32 << 20
+	maxArchive = 1 << 30
 )
-
-// retryPause is the wait before the second attempt. It doubles.
-var retryPause = 500 * time.Millisecond
 
 // Options set up a Provider.
 type Options struct {
@@ -40,9 +33,7 @@ type Options struct {
 	URL string
 	// Getenv reads URLVariable and TF_TOKEN_*.
 	Getenv func(name string) string
-	// Transport is nil for Go's default.
-	Transport http.RoundTripper
-	Log       progress.Log
+	Client download.Client
 }
 
 // Provider is one provider in its registry. It is safe for concurrent use.
@@ -51,7 +42,7 @@ type Provider struct {
 	// root is where the registry was said to be, and whose token is used.
 	root   *url.URL
 	token  string
-	client *http.Client
+	client download.Client
 
 	mu      sync.Mutex
 	service *url.URL
@@ -72,10 +63,10 @@ func Open(address Address, opts Options) (*Provider, error) {
 		address: address,
 		root:    root,
 		token:   tokenFor(root, opts.Getenv),
-		client:  &http.Client{Transport: opts.Transport, CheckRedirect: keepTokenHome},
+		client:  opts.Client,
 	}
 	if provider.token != "" {
-		cmp.Or(opts.Log, progress.Discard).Mask(provider.token)
+		cmp.Or(opts.Client.Log, progress.Discard).Mask(provider.token)
 	}
 	return provider, nil
 }
@@ -107,20 +98,8 @@ func tokenFor(root *url.URL, getenv func(string) string) string {
 
 func encodeHost(host string) string { return strings.NewReplacer(".", "_", "-", "__").Replace(host) }
 
-func keepTokenHome(next *http.Request, before []*http.Request) error {
-	if len(before) >= maxRedirects {
-		return errors.New("too many redirects")
-	}
-	if !sameOrigin(next.URL, before[0].URL) {
-		next.Header.Del("Authorization")
-	}
-	return nil
-}
-
-func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
-
-// confidential reports whether a request to address stays unread on the network.
-func confidential(address *url.URL) bool {
+// safeForToken reports whether a request to address is encrypted or stays on this machine.
+func safeForToken(address *url.URL) bool {
 	return address.Scheme == "https" || address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
@@ -142,18 +121,16 @@ func (p *Provider) discover(ctx context.Context) (*url.URL, error) {
 	if strings.Trim(p.root.Path, "/") != "" {
 		return p.root, nil
 	}
-	var services struct {
-		Providers string `json:"providers.v1"`
-	}
-	final, err := p.getJSON(ctx, p.root.ResolveReference(&url.URL{Path: "/.well-known/terraform.json"}), &services)
-	if errors.Is(err, errNotFound) && p.root.Host != p.address.Host {
+	wellKnown := p.root.ResolveReference(&url.URL{Path: "/.well-known/terraform.json"})
+	services, final, err := getJSON(ctx, p, wellKnown, func(services map[string]any) bool { return len(services) > 0 })
+	if isNotFound(err) && p.root.Host != p.address.Host {
 		return p.root, nil // a mirror that serves the providers at its top
 	}
-	if err != nil && !errors.Is(err, errNotFound) {
+	if err != nil && !isNotFound(err) {
 		return nil, err
 	}
-	if services.Providers != "" {
-		if service, err := final.Parse(services.Providers); err == nil && service.User == nil {
+	if providers, _ := services["providers.v1"].(string); providers != "" {
+		if service, err := final.Parse(providers); err == nil && service.User == nil {
 			return service, nil
 		}
 	}
@@ -161,76 +138,43 @@ func (p *Provider) discover(ctx context.Context) (*url.URL, error) {
 		Hint("check the host in the provider's address, or set upstream.registry-url")
 }
 
-var errNotFound = errors.New("not found")
+func isNotFound(err error) bool { return download.Status(err) == http.StatusNotFound }
 
-// getJSON returns the URL that answered, which relative URLs in the answer start from.
-func (p *Provider) getJSON(ctx context.Context, address *url.URL, into any) (*url.URL, error) {
-	ctx, cancel := context.WithTimeout(ctx, answerTime)
-	defer cancel()
-	response, err := p.get(ctx, address, true)
+// getJSON asks again while the answer is not complete. It also returns the URL that answered,
+// which relative URLs in the answer start from.
+func getJSON[T any](ctx context.Context, p *Provider, address *url.URL, complete func(T) bool) (answer T, final *url.URL, err error) {
+	request := download.Request{Accept: "application/json", Limit: maxAnswer, Check: func(reply *download.Reply) error {
+		var decoded T
+		if err := json.NewDecoder(reply.File).Decode(&decoded); err != nil {
+			return fmt.Errorf("the answer is not the registry protocol's JSON: %w", err)
+		}
+		if !complete(decoded) {
+			return errors.New("the answer lacks what the registry protocol requires")
+		}
+		answer = decoded
+		return nil
+	}}
+	reply, err := p.get(ctx, address, true, request)
 	if err != nil {
-		return nil, err
+		return answer, nil, err
 	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer+1))
-	switch {
-	case err != nil:
-		return nil, fault.Failed("%s: %w", printable(address), err)
-	case len(data) > maxAnswer:
-		return nil, fault.Failed("%s: the answer is over the limit of %d MiB", printable(address), maxAnswer>>20)
-	}
-	if err := json.Unmarshal(data, into); err != nil {
-		return nil, fault.Failed("%s: the answer is not the registry protocol's JSON: %w", printable(address), err)
-	}
-	return response.Request.URL, nil
+	return answer, reply.URL, reply.Close()
 }
 
-// get returns a response with status 200. It tries again after a server's passing trouble.
-func (p *Provider) get(ctx context.Context, address *url.URL, withToken bool) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, fault.Failed("%s is not a valid URL", printable(address))
-	}
-	request.Header.Set("User-Agent", "sdkregen")
+func (p *Provider) get(ctx context.Context, address *url.URL, withToken bool, request download.Request) (*download.Reply, error) {
+	request.URL = address.String()
 	if withToken && p.token != "" {
-		if !confidential(address) {
-			return nil, fault.Input("%s: a TF_TOKEN_* is never sent over plain http", printable(address)).Hint("use an https URL")
+		if !safeForToken(address) {
+			return nil, fault.Input("%s: a TF_TOKEN_* is never sent over plain http", download.Redact(request.URL)).Hint("use an https URL")
 		}
-		request.Header.Set("Authorization", "Bearer "+p.token)
+		request.Authorization = "Bearer " + p.token
 	}
-	for attempt := 1; ; attempt++ {
-		response, err := p.client.Do(request)
-		if failure, ok := errors.AsType[*url.Error](err); ok {
-			return nil, fault.Failed("%s: %w", printable(address), failure.Err)
-		}
-		if response.StatusCode == http.StatusOK {
-			return response, nil
-		}
-		response.Body.Close()
-		passing := response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError
-		if !passing || attempt == maxAttempts {
-			return nil, p.refusal(address, response.StatusCode)
-		}
-		select {
-		case <-time.After(retryPause << (attempt - 1)):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+	reply, err := p.client.Get(ctx, request)
+	switch status := download.Status(err); {
+	case err == nil:
+		return reply, nil
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return nil, fault.Failed("%w", err).Hint("set %s to a token that can read %s", p.TokenVariable(), p.address)
 	}
-}
-
-func (p *Provider) refusal(address *url.URL, status int) error {
-	failure := fault.Failed("%s: HTTP %d %s", printable(address), status, http.StatusText(status))
-	switch status {
-	case http.StatusNotFound:
-		return fmt.Errorf("%s: %w", printable(address), errNotFound)
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return failure.Hint("set %s to a token that can read %s", p.TokenVariable(), p.address)
-	}
-	return failure
-}
-
-// printable leaves out the query, where a signed URL has its secret.
-func printable(address *url.URL) string {
-	return (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
+	return nil, fault.Failed("%w", err)
 }

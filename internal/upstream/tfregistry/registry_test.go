@@ -2,7 +2,6 @@ package tfregistry
 
 import (
 	"archive/zip"
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -12,14 +11,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry/regfake"
 )
-
-func init() { retryPause = 0 }
 
 // hosts stands in for the network: it hands each request to the handler of its scheme and host.
 type hosts map[string]http.Handler
@@ -53,6 +52,7 @@ func (p pages) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 const (
 	private   = "https://tf.my-corp.test"
 	discovery = "/.well-known/terraform.json"
+	list      = `{"versions": [{"version": "1.0.0"}]}`
 )
 
 var one = semver.MustParse("1.0.0")
@@ -60,7 +60,7 @@ var one = semver.MustParse("1.0.0")
 func open(t *testing.T, network hosts, base string, env map[string]string) *Provider {
 	t.Helper()
 	provider, err := Open(Address{"tf.my-corp.test", "acme", "box"}, Options{
-		URL: base, Transport: network, Getenv: func(name string) string { return env[name] },
+		URL: base, Client: download.Client{Transport: network, FirstWait: time.Millisecond}, Getenv: func(name string) string { return env[name] },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -102,7 +102,6 @@ func TestVersionsAreSortedAndOfThisPlatform(t *testing.T) {
 }
 
 func TestDiscovery(t *testing.T) {
-	const list = `{"versions": [{"version": "1.0.0"}]}`
 	for name, network := range map[string]hosts{
 		"absolute URL on another host": {
 			private:            pages{discovery: `{"providers.v1": "https://api.test/p"}`},
@@ -146,11 +145,12 @@ func TestPrivateHost(t *testing.T) {
 		if provider.Public() {
 			t.Errorf("%s: the bridge has no token to download with", name)
 		}
-		var archive bytes.Buffer
-		if err := provider.Download(t.Context(), one, &archive); err != nil {
+		archive, err := provider.Archive(t.Context(), one)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if files, err := zip.NewReader(bytes.NewReader(archive.Bytes()), int64(archive.Len())); err != nil || len(files.File) != 1 {
+		defer archive.Close()
+		if files, err := zip.NewReader(archive.File, archive.Size); err != nil || len(files.File) != 1 {
 			t.Errorf("the download is not the archive: %v", err)
 		}
 	}
@@ -166,19 +166,21 @@ func TestTokenStaysWithItsHost(t *testing.T) {
 		if request.Header.Get("Authorization") != "" {
 			t.Errorf("%s got the token", request.URL)
 		}
-		_, _ = io.WriteString(w, "{}")
+		_, _ = io.WriteString(w, list)
 	})
 	for _, link := range []string{"https://files.tf.my-corp.test/box.zip", "/redirect"} {
 		network := hosts{"https://files.tf.my-corp.test": other, private: pages{
 			discovery:    `{"providers.v1": "/"}`,
-			downloadPath: fmt.Sprintf(`{"download_url": %q, "shasum": "%x"}`, link, sha256.Sum256([]byte("{}"))),
+			downloadPath: fmt.Sprintf(`{"download_url": %q, "shasum": "%x"}`, link, sha256.Sum256([]byte(list))),
 			"/redirect":  "moved to https://files.tf.my-corp.test/box.zip",
 		}}
-		if err := open(t, network, "", env).Download(t.Context(), one, io.Discard); err != nil {
-			t.Error(err)
+		archive, err := open(t, network, "", env).Archive(t.Context(), one)
+		if err != nil {
+			t.Fatal(err)
 		}
+		_ = archive.Close()
 	}
-	wantVersions(t, open(t, hosts{"https://mirror.test": other}, "https://mirror.test/v1", env), "[]")
+	wantVersions(t, open(t, hosts{"https://mirror.test": other}, "https://mirror.test/v1", env), "[1.0.0]")
 	if asked != 3 {
 		t.Errorf("the other host got %d requests, want 3", asked)
 	}
@@ -195,7 +197,7 @@ func TestBadAnswers(t *testing.T) {
 		"is not a provider registry":               {discovery: `{"modules.v1": "/m"}`},
 		"has no provider acme/box":                 {discovery: top},
 		"not the registry protocol's":              {discovery: top, versions: "<html>"},
-		"over the limit of 32 MiB":                 {discovery: top, versions: strings.Repeat(" ", maxAnswer+1)},
+		"larger than the limit of 32 MiB":          {discovery: top, versions: strings.Repeat(" ", maxAnswer+1)},
 		"too many redirects":                       {discovery: "moved to " + discovery},
 		"acme/box is built for " + thisPlatform.OS: {discovery: top, versions: `{"versions": [{"version": "1.0.0", "platforms": []}]}`},
 	} {
@@ -204,33 +206,38 @@ func TestBadAnswers(t *testing.T) {
 	}
 	for want, site := range map[string]pages{
 		"has no tf.my-corp.test/acme/box 1.0.0 for": {},
-		"lacks a valid download_url or shasum":      {downloadPath: `{"download_url": "/box.zip"}`},
-		"/box.zip has the SHA-256":                  {downloadPath: `{"download_url": "/box.zip?signature=x", "shasum": "00"}`, "/box.zip": "PK"},
+		"lacks what the registry protocol":          {downloadPath: `{"download_url": "/box.zip"}`},
+		"/box.zip: wrong checksum":                  {downloadPath: `{"download_url": "/box.zip?signature=x", "shasum": "` + strings.Repeat("0", 64) + `"}`, "/box.zip": "PK"},
 	} {
 		site[discovery] = top
-		wantError(t, open(t, hosts{private: site}, "", nil).Download(t.Context(), one, io.Discard), want)
+		_, err := open(t, hosts{private: site}, "", nil).Archive(t.Context(), one)
+		wantError(t, err, want)
 	}
 }
 
-func TestPassingTroubleIsRetried(t *testing.T) {
-	failures, registry := 0, boxRegistry()
-	network := hosts{private: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if failures--; failures >= 0 {
-			w.WriteHeader(http.StatusBadGateway)
-			return
+func TestNothingIsNotTakenForAnAnswer(t *testing.T) {
+	for _, nothing := range []string{"", "null", "{}", "[]", `{"versions": null}`, `{"versions": []}`, `{"versions": [{}]}`} {
+		failures, registry := 2, boxRegistry()
+		network := hosts{private: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			if failures == 0 || request.URL.Path == discovery {
+				registry.ServeHTTP(w, request)
+				return
+			}
+			failures--
+			_, _ = io.WriteString(w, nothing)
+		})}
+		wantVersions(t, open(t, network, "", nil), "[1.0.0]")
+		failures = 100
+		_, err := open(t, network, "", nil).Versions(t.Context())
+		if kind, known := fault.KindOf(err); !known || kind != fault.RunFailed {
+			t.Errorf("%q: got %v", nothing, err)
 		}
-		registry.ServeHTTP(w, request)
-	})}
-	failures = maxAttempts - 1
-	wantVersions(t, open(t, network, "", nil), "[1.0.0]")
-	failures = maxAttempts
-	_, err := open(t, network, "", nil).Versions(t.Context())
-	wantError(t, err, "HTTP 502")
+	}
 }
 
 func TestLoopbackMayHaveATokenOverHTTP(t *testing.T) {
 	for address, want := range map[string]bool{"http://127.0.0.1:80": true, "http://[::1]": true, "http://localhost": true, "http://localhost.test": false} {
-		if parsed, _ := url.Parse(address); confidential(parsed) != want {
+		if parsed, _ := url.Parse(address); safeForToken(parsed) != want {
 			t.Errorf("%s: want %t", address, want)
 		}
 	}

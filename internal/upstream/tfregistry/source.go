@@ -7,6 +7,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
@@ -18,7 +19,7 @@ func OpenUpstream(settings config.Upstream, getenv func(string) string, log prog
 	if err != nil {
 		return nil, fault.Input("upstream.registry: %w", err)
 	}
-	return Open(address, Options{URL: settings.RegistryURL, Getenv: getenv, Log: log})
+	return Open(address, Options{URL: settings.RegistryURL, Getenv: getenv, Client: download.Client{Log: log}})
 }
 
 // Sources returns the value for upstream.CatalogOptions.Registry.

@@ -2,7 +2,6 @@ package tfregistry
 
 import (
 	"context"
-	"errors"
 	"runtime"
 	"slices"
 
@@ -18,19 +17,28 @@ type platform struct {
 
 var thisPlatform = platform{runtime.GOOS, runtime.GOARCH}
 
+type versionList struct {
+	Versions []listedVersion `json:"versions"`
+}
+
+type listedVersion struct {
+	Version   string     `json:"version"`
+	Platforms []platform `json:"platforms"`
+}
+
+// hasVersion tells a list from an empty or misshapen reply. A provider with no version gives a 404.
+func (l versionList) hasVersion() bool {
+	return slices.ContainsFunc(l.Versions, func(listed listedVersion) bool { return listed.Version != "" })
+}
+
 // Versions lists the versions that are built for this platform, highest first.
 func (p *Provider) Versions(ctx context.Context) ([]*semver.Version, error) {
 	address, err := p.endpoint(ctx, "versions")
 	if err != nil {
 		return nil, err
 	}
-	var answer struct {
-		Versions []struct {
-			Version   string     `json:"version"`
-			Platforms []platform `json:"platforms"`
-		} `json:"versions"`
-	}
-	if _, err := p.getJSON(ctx, address, &answer); errors.Is(err, errNotFound) {
+	answer, _, err := getJSON(ctx, p, address, versionList.hasVersion)
+	if isNotFound(err) {
 		return nil, fault.Input("%s has no provider %s/%s", p.root.Host, p.address.Namespace, p.address.Type).
 			Hint("check the address; a private provider needs a token in %s", p.TokenVariable())
 	} else if err != nil {
@@ -45,7 +53,7 @@ func (p *Provider) Versions(ctx context.Context) ([]*semver.Version, error) {
 			versions = append(versions, version)
 		}
 	}
-	if len(versions) == 0 && len(answer.Versions) > 0 {
+	if len(versions) == 0 {
 		return nil, fault.Failed("no version of %s is built for %s/%s", p.address, thisPlatform.OS, thisPlatform.Arch).
 			Hint("run on a platform that the provider supports")
 	}
