@@ -1,8 +1,8 @@
 // Package regen turns a Pulumi schema into a Python SDK with Pulumi's own generator, in process.
 //
-// A schema may be JSON or YAML, gzipped or not, in UTF-8, UTF-16 or UTF-32. The same input gives
-// the same bytes. The package starts no plugin and uses no network, and its functions are safe
-// for concurrent use.
+// A schema may be JSON or YAML, gzipped or not, in UTF-8 or in UTF-16 with a byte order mark.
+// The same input gives the same bytes. The package starts no plugin and uses no network, and its
+// functions are safe for concurrent use.
 package regen
 
 import (

@@ -1,16 +1,18 @@
-// Package textfile reads the files that people write by hand, however their editor saved them,
-// and edits them without touching any other byte.
+// Package textfile reads the files that people write by hand, and edits them without touching
+// any other byte.
 package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"io/fs"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
@@ -25,14 +27,8 @@ type File struct {
 	// Text is UTF-8 without a byte order mark. Its line ends are the file's.
 	Text string
 
-	bom []byte
-	// order is nil for UTF-8.
-	order byteOrder
-}
-
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
+	// head holds the file's first bytes, where a byte order mark would be.
+	head []byte
 }
 
 // Read reads and decodes a file. For a missing one the error matches fs.ErrNotExist.
@@ -84,48 +80,23 @@ func unreadable(name string, err error) error {
 	return fault.Input("cannot read %s: %w", name, pathErr.Err)
 }
 
-// Decode accepts UTF-8 and UTF-16 of either byte order, with or without a byte order mark.
+// Decode accepts UTF-8, and UTF-16 that starts with a byte order mark.
 func Decode(name string, data []byte) (*File, error) {
 	if len(data) > MaxSize {
 		return nil, tooLarge(name, MaxSize)
 	}
-	file := &File{Name: name}
-	file.bom, file.order = sniff(data)
-	body := data[len(file.bom):]
-	file.Text = string(body)
-	if file.order != nil {
-		units := make([]uint16, len(body)/2)
-		for i := range units {
-			units[i] = file.order.Uint16(body[2*i:])
-		}
-		file.Text = string(utf16.Decode(units))
-		if !bytes.Equal(file.Encode(file.Text), data) {
-			return nil, fault.Input("%s starts as UTF-16 but is damaged or cut off", name).Hint("save it again as UTF-8")
-		}
-	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	file := &File{Name: name, Text: string(text), head: bytes.Clone(data[:min(len(data), 3)])}
 	if offset := firstNonText(file.Text); offset >= 0 {
 		line := 1 + strings.Count(file.Text[:offset], "\n")
 		return nil, fault.Input("%s:%d: the byte 0x%02x is not UTF-8 text", name, line, file.Text[offset]).
 			Hint("save the file as UTF-8")
 	}
-	return file, nil
-}
-
-// sniff relies, where there is no byte order mark, on the first character being ASCII.
-func sniff(data []byte) (bom []byte, order byteOrder) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\xef\xbb\xbf")):
-		return data[:3], nil
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return data[:2], binary.LittleEndian
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return data[:2], binary.BigEndian
-	case len(data) >= 2 && data[0] != 0 && data[1] == 0:
-		return nil, binary.LittleEndian
-	case len(data) >= 2 && data[0] == 0 && data[1] != 0:
-		return nil, binary.BigEndian
+	// The decoder replaces what it cannot read, and an edit would then change more than was asked.
+	if !bytes.Equal(file.Encode(file.Text), data) {
+		return nil, fault.Input("%s starts as UTF-16 but is damaged or cut off", name).Hint("save it again as UTF-8")
 	}
-	return nil, nil
+	return file, nil
 }
 
 func firstNonText(text string) int {
@@ -140,15 +111,22 @@ func firstNonText(text string) int {
 }
 
 // Encode returns text in the file's encoding. Encode(f.Text) is the file as it was read.
-func (f *File) Encode(text string) []byte {
-	data := bytes.Clone(f.bom)
-	if f.order == nil {
-		return append(data, text...)
+func (f *File) Encode(text string) []byte { return EncodeLike(f.head, []byte(text)) }
+
+var encodingsByMark = map[string]encoding.Encoding{
+	"\xef\xbb\xbf": unicode.UTF8BOM,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+}
+
+// EncodeLike returns UTF-8 text with the byte order mark that saved starts with, and in that encoding.
+func EncodeLike(saved, text []byte) []byte {
+	for mark, marked := range encodingsByMark {
+		if bytes.HasPrefix(saved, []byte(mark)) {
+			text, _, _ = transform.Bytes(marked.NewEncoder(), text) // every character can be encoded
+		}
 	}
-	for _, unit := range utf16.Encode([]rune(text)) {
-		data = f.order.AppendUint16(data, unit)
-	}
-	return data
+	return text
 }
 
 // Newline returns the file's first line end, or "\n" when it has none.

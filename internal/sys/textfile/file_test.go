@@ -15,12 +15,10 @@ import (
 )
 
 var encodings = map[string]encoding.Encoding{
-	"UTF-8":             unicode.UTF8,
-	"UTF-8 with BOM":    unicode.UTF8BOM,
-	"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-	"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-	"UTF-16LE, no mark": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-	"UTF-16BE, no mark": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+	"UTF-8":          unicode.UTF8,
+	"UTF-8 with BOM": unicode.UTF8BOM,
+	"UTF-16LE":       unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"UTF-16BE":       unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
 func must[T any](value T, err error) T {
@@ -48,12 +46,23 @@ func TestDecodeAndEncode(t *testing.T) {
 	}
 }
 
+func TestAMarkAloneIsAnEmptyFile(t *testing.T) {
+	for mark := range encodingsByMark {
+		if file, err := Decode("f", []byte(mark)); err != nil || file.Text != "" {
+			t.Errorf("%q: got %+v, %v", mark, file, err)
+		}
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	for data, want := range map[string]string{
 		"a: 1\n# caf\xe9\n":             "f:2: the byte 0xe9 is not UTF-8 text",
 		"\xff\xfea\x00b":                "damaged or cut off",
 		"\xff\xfea\x00\x00\xd8":         "damaged or cut off",
 		"\xff\xfe\x00\x00a\x00\x00\x00": "save the file as UTF-8",
+		"a\x00:\x00":                    "save the file as UTF-8",
+		"\x00a\x00:":                    "save the file as UTF-8",
+		"\xef\xbb\xbfcaf\xe9":           "f:1: the byte 0xe9",
 		"a: 1\n\nb: \x1b[0m":            "f:3: the byte 0x1b",
 		strings.Repeat("#", MaxSize+1):  "limit of 4 MiB",
 	} {

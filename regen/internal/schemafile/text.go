@@ -1,4 +1,4 @@
-// Package schemafile reads a Pulumi schema however it was saved.
+// Package schemafile reads a Pulumi schema from JSON or YAML, gzipped or not.
 package schemafile
 
 import (
@@ -9,9 +9,8 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 
 	"github.com/sdkregen/sdkregen/regen/internal/invalid"
 )
@@ -92,44 +91,22 @@ func gunzip(packed []byte) ([]byte, error) {
 	return unpacked.Bytes(), err
 }
 
+// toUTF8 honours a byte order mark. It does not copy plain UTF-8, because schemas run to 100 MB.
 func toUTF8(data []byte) ([]byte, error) {
-	if wide := wideEncoding(data); wide != nil {
-		var err error
-		if data, err = wide.NewDecoder().Bytes(data); err != nil {
-			return nil, invalid.Errorf("decoding the schema's text: %w", err).Hint("save the file as UTF-8")
-		}
+	if !utf8.Valid(data) || bytes.HasPrefix(data, []byte("\ufeff")) {
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	}
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if utf8.Valid(data) {
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 {
 		return data, nil
 	}
 	for offset := 0; ; {
 		r, size := utf8.DecodeRune(data[offset:])
-		if r == utf8.RuneError && size == 1 {
-			return nil, invalid.Errorf("%s: the byte 0x%02X is not UTF-8", position(data, offset), data[offset]).
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			return nil, invalid.Errorf("%s: the byte 0x%02X is not UTF-8 text", position(data, offset), data[offset]).
 				Hint("a schema is JSON or YAML text; save it as UTF-8")
 		}
 		offset += size
 	}
-}
-
-// wideEncoding knows UTF-16 and UTF-32 by their byte order mark, or by the zero bytes of a
-// first character that is ASCII.
-func wideEncoding(data []byte) encoding.Encoding {
-	if len(data) < 4 {
-		return nil
-	}
-	switch {
-	case data[0] == 0 && data[1] == 0:
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case data[2] == 0 && data[3] == 0:
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case data[0] == 0, data[0] == 0xfe && data[1] == 0xff:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case data[1] == 0, data[0] == 0xff && data[1] == 0xfe:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	}
-	return nil
 }
 
 func checkDepth(text []byte) error {

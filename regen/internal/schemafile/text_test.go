@@ -27,7 +27,9 @@ func gzipped(text []byte) []byte {
 }
 
 func TestSchemasAsPeopleSaveThem(t *testing.T) {
-	encodings := slices.Concat([]encoding.Encoding{unicode.UTF8BOM}, unicode.All, utf32.All)
+	encodings := []encoding.Encoding{
+		unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	}
 	for _, text := range []string{
 		"\n{\n\t\"name\": \"garden\",\n\t\"description\": \"Málaga 🌱\\nbeds\"\n}\n",
 		"# A comment.\n---\nname: garden # another\ndescription: |-\n  Málaga 🌱\n  beds\n---\n",
@@ -42,6 +44,14 @@ func TestSchemasAsPeopleSaveThem(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestOtherEncodingsAreRefused(t *testing.T) {
+	unmarked := []encoding.Encoding{unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)}
+	for _, enc := range slices.Concat(unmarked, utf32.All, []encoding.Encoding{utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)}) {
+		saved, _ := enc.NewEncoder().Bytes([]byte(`{"name": "garden"}`))
+		wantRefusal(t, saved, "save it as UTF-8")
 	}
 }
 
