@@ -17,7 +17,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// MaxSize is the largest file, in bytes, that this package reads.
+// MaxSize is the largest file, in bytes, that Read accepts.
 const MaxSize = 4 << 20
 
 // File is a decoded file that remembers how it was saved.
@@ -41,6 +41,9 @@ func Read(fsys fs.FS, name string) (*File, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
 		return nil, unreadable(name, err)
+	}
+	if len(data) > MaxSize {
+		return nil, tooLarge(name, MaxSize)
 	}
 	return Decode(name, data)
 }
@@ -82,9 +85,6 @@ func unreadable(name string, err error) error {
 
 // Decode accepts UTF-8, and UTF-16 that starts with a byte order mark.
 func Decode(name string, data []byte) (*File, error) {
-	if len(data) > MaxSize {
-		return nil, tooLarge(name, MaxSize)
-	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	file := &File{Name: name, Text: string(text), head: bytes.Clone(data[:min(len(data), 3)])}
 	if offset := firstNonText(file.Text); offset >= 0 {
@@ -110,23 +110,20 @@ func firstNonText(text string) int {
 	return -1
 }
 
-// Encode returns text in the file's encoding. Encode(f.Text) is the file as it was read.
-func (f *File) Encode(text string) []byte { return EncodeLike(f.head, []byte(text)) }
-
 var encodingsByMark = map[string]encoding.Encoding{
 	"\xef\xbb\xbf": unicode.UTF8BOM,
 	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
 	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
-// EncodeLike returns UTF-8 text with the byte order mark that saved starts with, and in that encoding.
-func EncodeLike(saved, text []byte) []byte {
-	for mark, marked := range encodingsByMark {
-		if bytes.HasPrefix(saved, []byte(mark)) {
-			text, _, _ = transform.Bytes(marked.NewEncoder(), text) // every character can be encoded
+// Encode returns text in the file's encoding. Encode(f.Text) is the file as it was read.
+func (f *File) Encode(text string) []byte {
+	for mark, saved := range encodingsByMark {
+		if bytes.HasPrefix(f.head, []byte(mark)) {
+			text, _ = saved.NewEncoder().String(text) // every character can be encoded
 		}
 	}
-	return text
+	return []byte(text)
 }
 
 // Newline returns the file's first line end, or "\n" when it has none.
