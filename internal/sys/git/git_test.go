@@ -142,3 +142,31 @@ func TestApplyInAPartialClone(t *testing.T) {
 		t.Errorf("conflicts: %v", got)
 	}
 }
+
+func TestSnapshotLeavesUntouchedFilesAsCommitted(t *testing.T) {
+	for _, attributes := range []string{"* text eol=lf", "* text eol=crlf", "* text", "* ident"} {
+		origin := gittest.Init(t)
+		origin.Commit("first", map[string]string{"crlf": "a\r\n", "mixed": "a\r\nb\n$Id: old $\n", "pin": "1\n"})
+		origin.Write(map[string]string{".gitattributes": attributes + "\n"})
+		origin.Git("update-index", "--add", ".gitattributes")
+		base := origin.Git("commit-tree", "-m", "attributes", origin.Git("write-tree"))
+		origin.Git("branch", "base", base)
+		scratch := clone(t, origin)
+		if err := scratch.Fetch(t.Context(), base); err != nil {
+			t.Fatal(err)
+		}
+		work := must(scratch.Checkout(t.Context(), base))
+		// Writing the same bytes again makes git read the files, whatever their times say.
+		files := map[string]string{"pin": "2\n"}
+		for _, name := range []string{"crlf", "mixed"} {
+			files[name] = string(must(os.ReadFile(filepath.Join(work.Dir, name))))
+		}
+		gittest.At(t, work.Dir).Write(files)
+		for range 2 {
+			tree := must(work.Snapshot(t.Context(), []string{"crlf", "mixed"}))
+			if got := must(scratch.ChangedPaths(t.Context(), base, tree)); !slices.Equal(got, []string{"pin"}) {
+				t.Errorf("%s: changed %v", attributes, got)
+			}
+		}
+	}
+}

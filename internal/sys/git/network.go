@@ -74,10 +74,10 @@ func (r *Repo) explain(err error, verb, permission string) error {
 		return fault.Failed("a rule of the repository refuses the push: %w", err).
 			Hint("under Settings > Rules, leave the branches sdkregen/* out of it; if it asks for signatures, set pull-request.sign-commits")
 	case accessDenied.MatchString(failure.Stderr):
-		return fault.Failed("no access to %s %s: %w", verb, r.remote.PublicURL(), err).
+		return fault.Failed("no access to %s %s: %w", verb, redact(r.remote.URL), err).
 			Hint("check that the token is valid and has `%s` (in a workflow, under `permissions:`)", permission)
 	case unreachable.MatchString(failure.Stderr):
-		return fault.Failed("cannot %s %s: %w", verb, r.remote.PublicURL(), err).
+		return fault.Failed("cannot %s %s: %w", verb, redact(r.remote.URL), err).
 			Hint("check origin's address with `git remote -v`, and the network")
 	}
 	return err

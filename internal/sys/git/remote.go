@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -19,21 +20,24 @@ type Remote struct {
 }
 
 // PublicURL returns the URL without any password in it.
-func (r Remote) PublicURL() string { return withoutUser(r.URL) }
+func (r Remote) PublicURL() string { return withoutLogin(r.URL) }
 
 func (r Remote) pushURL() string { return cmp.Or(r.PushURL, r.URL) }
 
-func withoutUser(address string) string {
-	parsed := httpURL(address)
-	if parsed == nil {
-		return address
-	}
-	parsed.User = nil
-	return parsed.String()
-}
+// urlLogin matches a web address up to its @. It takes more than net/url does, because git accepts
+// passwords with characters that a URL may not hold.
+var urlLogin = regexp.MustCompile(`(?i)(https?://)([^\s/]*)@`)
+
+// withoutLogin removes the user and the password, either of which may be a token, from a web address.
+func withoutLogin(address string) string { return urlLogin.ReplaceAllString(address, "$1") }
+
+var urlSecrets = regexp.MustCompile(`(://)(?:\S*@)?([^\s?']*)(?:\?[^\s']*)?`)
+
+// redact removes the login and the query from each URL in a message, also from one that is malformed.
+func redact(message string) string { return urlSecrets.ReplaceAllString(message, "$1$2") }
 
 func httpURL(address string) *url.URL {
-	parsed, err := url.Parse(address)
+	parsed, err := url.Parse(withoutLogin(address))
 	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 		return nil
 	}
@@ -49,7 +53,7 @@ func (r Remote) credentials(ctx context.Context) ([]setting, error) {
 		if parsed == nil {
 			continue
 		}
-		login, err := r.login(ctx, parsed)
+		login, err := r.login(ctx, parsed.Host, address)
 		if err != nil {
 			return nil, err
 		}
@@ -57,24 +61,34 @@ func (r Remote) credentials(ctx context.Context) ([]setting, error) {
 			continue
 		}
 		// The empty value drops any header from the user's config: GitHub refuses two.
-		key := "http." + withoutUser(address) + ".extraHeader"
+		key := "http." + withoutLogin(address) + ".extraHeader"
 		header := "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(login))
 		settings = append(settings, setting{key, ""}, setting{key, header})
 	}
 	return settings, nil
 }
 
-func (r Remote) login(ctx context.Context, address *url.URL) (string, error) {
-	for _, host := range r.TokenHosts {
-		if r.Token != nil && strings.EqualFold(host, address.Host) {
+// login returns USER:PASSWORD, or "" for none.
+func (r Remote) login(ctx context.Context, host, address string) (string, error) {
+	for _, tokenHost := range r.TokenHosts {
+		if r.Token != nil && strings.EqualFold(tokenHost, host) {
 			if token, err := r.Token(ctx); err != nil || token != "" {
 				return "x-access-token:" + token, err
 			}
 		}
 	}
-	if address.User == nil {
+	match := urlLogin.FindStringSubmatch(address)
+	if match == nil {
 		return "", nil
 	}
-	password, _ := address.User.Password()
-	return address.User.Username() + ":" + password, nil
+	user, password, _ := strings.Cut(match[2], ":")
+	return unescape(user) + ":" + unescape(password), nil
+}
+
+// unescape leaves text with a stray % as it is, like git.
+func unescape(text string) string {
+	if plain, err := url.PathUnescape(text); err == nil {
+		return plain
+	}
+	return text
 }

@@ -37,7 +37,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("git %s: %s", e.Subcommand, strings.ReplaceAll(e.Stderr, "\n", "\n    "))
+	return fmt.Sprintf("git %s: %s", e.Subcommand, strings.ReplaceAll(redact(e.Stderr), "\n", "\n    "))
 }
 
 func exitedWith(err error, code int) bool {
@@ -151,6 +151,8 @@ func environment(environ []string, settings []setting) []string {
 		"GIT_CONFIG_COUNT="+strconv.Itoa(count),
 		"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTERACTIVE=never",
 		"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1", "GIT_LFS_SKIP_SMUDGE=1",
+		// A new repository has to match GitHub's object ids, and its HEAD is written as a plain file.
+		"GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files",
 		"LC_ALL=C",
 	)
 }
@@ -172,4 +174,13 @@ func records(out []byte) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+// nulTerminated is the input that records would split into items.
+func nulTerminated(items []string) io.Reader {
+	var text strings.Builder
+	for _, item := range items {
+		text.WriteString(item + "\x00")
+	}
+	return strings.NewReader(text.String())
 }

@@ -31,7 +31,7 @@ func NewScratch(ctx context.Context, remote Remote, environ []string) (*Scratch,
 	scratch.settings = []setting{
 		{"safe.bareRepository", "all"},
 		{"remote.origin.url", remote.PublicURL()},
-		{"remote.origin.pushurl", withoutUser(remote.pushURL())},
+		{"remote.origin.pushurl", withoutLogin(remote.pushURL())},
 		{"remote.origin.promisor", "true"},
 		{"remote.origin.partialCloneFilter", "blob:none"},
 		// What is committed must not depend on the user's own settings.
@@ -41,6 +41,10 @@ func NewScratch(ctx context.Context, remote Remote, environ []string) (*Scratch,
 		{"core.excludesFile", os.DevNull},
 		{"core.attributesFile", os.DevNull},
 		{"core.sparseCheckout", "false"},
+		{"core.splitIndex", "false"},
+		{"core.ignoreStat", "false"},
+		{"merge.conflictStyle", "merge"},
+		{"filter.lfs.process", ""}, {"filter.lfs.clean", ""}, {"filter.lfs.smudge", ""}, {"filter.lfs.required", "false"},
 		{"core.longpaths", "true"},
 		{"commit.gpgSign", "false"},
 		{"push.gpgSign", "false"},
@@ -91,7 +95,7 @@ func (s *Scratch) Branches(ctx context.Context) (Branches, error) {
 
 // RemoteTip returns the commit of a full ref on the remote, or "" when it does not exist.
 func (s *Scratch) RemoteTip(ctx context.Context, ref string) (string, error) {
-	out, err := s.network(ctx, call{args: []string{"ls-remote", "--", withoutUser(s.remote.pushURL()), ref}})
+	out, err := s.network(ctx, call{args: []string{"ls-remote", "--", withoutLogin(s.remote.pushURL()), ref}})
 	for line := range strings.Lines(string(out)) {
 		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); name == ref {
 			return id, nil
@@ -113,7 +117,7 @@ func (s *Scratch) Fetch(ctx context.Context, commit string) error {
 	if err != nil {
 		return err
 	}
-	return s.fetchObjects(ctx, []string{tree})
+	return s.FetchBlobs(ctx, tree)
 }
 
 // FetchHistory gets commits, given by id, and all their ancestors.
@@ -176,14 +180,18 @@ func (s *Scratch) FetchContent(ctx context.Context, trees ...string) error {
 		if len(missing) == 0 {
 			break
 		}
-		if err := s.fetchObjects(ctx, missing); err != nil {
+		if err := s.FetchBlobs(ctx, missing...); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *Scratch) fetchObjects(ctx context.Context, ids []string) error {
+// FetchBlobs gets files, or folders without their files, by id in one request.
+func (s *Scratch) FetchBlobs(ctx context.Context, ids ...string) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	// Without negotiation the server cannot conclude from our commits that we have the objects.
 	args := append([]string{"-c", "fetch.negotiationAlgorithm=noop"}, fetchArgs()...)
 	_, err := s.network(ctx, call{

@@ -29,16 +29,16 @@ func (s *Scratch) SettleLike(ctx context.Context, merged Merged, resolved string
 		if before == nil || after == nil || before.IsDir() || after.IsDir() {
 			continue
 		}
-		conflicted, err := before.readBlob(before.ID)
+		conflicted, err := before.read()
 		if err != nil {
 			return "", err
 		}
-		resolution, err := after.readBlob(after.ID)
+		resolution, err := after.read()
 		if err != nil {
 			return "", err
 		}
 		if onlyChooses(string(conflicted), string(resolution)) {
-			entries.WriteString(before.Entry.Mode + " " + after.ID + "\t" + path + "\x00")
+			entries.WriteString(before.entry.Mode + " " + after.entry.ID + "\t" + path + "\x00")
 		}
 	}
 	return s.withEntries(ctx, merged.Tree, entries.String())

@@ -31,13 +31,13 @@ type Tree struct {
 
 // NewTree builds a Tree from a listing that has each folder before its content.
 func NewTree(entries []Entry, readBlob func(id string) ([]byte, error)) *Tree {
-	nodes := map[string]*node{".": {Entry: Entry{Path: ".", Mode: modeFolder}}}
+	nodes := map[string]*node{".": {entry: Entry{Path: ".", Mode: modeFolder}}}
 	for _, entry := range entries {
 		parent := nodes[path.Dir(entry.Path)]
 		if parent == nil || !fs.ValidPath(entry.Path) || nodes[entry.Path] != nil {
 			continue
 		}
-		child := &node{Entry: entry, readBlob: readBlob}
+		child := &node{entry: entry, readBlob: readBlob}
 		nodes[entry.Path] = child
 		parent.children = append(parent.children, child)
 	}
@@ -58,15 +58,15 @@ func (t *Tree) Close() error {
 // ID returns the object id of a file or folder, or "" when there is none. The top has none.
 func (t *Tree) ID(name string) string {
 	if found := t.nodes[name]; found != nil {
-		return found.ID
+		return found.entry.ID
 	}
 	return ""
 }
 
 // Submodule returns the commit that the submodule at name is pinned to, or "" for none.
 func (t *Tree) Submodule(name string) (string, error) {
-	if found := t.nodes[name]; found != nil && found.Entry.Mode == modeSubmodule {
-		return found.ID, nil
+	if found := t.nodes[name]; found != nil && found.entry.Mode == modeSubmodule {
+		return found.entry.ID, nil
 	}
 	return "", nil
 }
@@ -90,7 +90,7 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	if found.IsDir() {
 		return &openFolder{node: found, unread: slices.Clone(found.children)}, nil
 	}
-	data, err := found.readBlob(found.ID)
+	data, err := found.read()
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
@@ -106,7 +106,7 @@ func (t *Tree) ReadFile(name string) ([]byte, error) {
 	if found.IsDir() {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: errIsFolder}
 	}
-	return found.readBlob(found.ID)
+	return found.read()
 }
 
 // Stat implements fs.StatFS without reading the file.
@@ -129,10 +129,10 @@ func (t *Tree) ReadLink(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if found.Entry.Mode != modeSymlink {
+	if found.entry.Mode != modeSymlink {
 		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
 	}
-	target, err := found.readBlob(found.ID)
+	target, err := found.read()
 	return string(target), err
 }
 
@@ -160,18 +160,18 @@ func (t *Tree) walk(name string, follow bool, links *int) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found = t.nodes[path.Join(parent.Path, path.Base(name))]; found == nil {
+		if found = t.nodes[path.Join(parent.entry.Path, path.Base(name))]; found == nil {
 			return nil, fs.ErrNotExist
 		}
 	}
-	if !follow || found.Entry.Mode != modeSymlink {
+	if !follow || found.entry.Mode != modeSymlink {
 		return found, nil
 	}
-	target, err := found.readBlob(found.ID)
+	target, err := found.read()
 	if err != nil {
 		return nil, err
 	}
-	next := path.Join(path.Dir(found.Path), string(target))
+	next := path.Join(path.Dir(found.entry.Path), string(target))
 	if *links++; *links > maxLinks || path.IsAbs(string(target)) || !fs.ValidPath(next) {
 		return nil, errBadLink
 	}
@@ -185,10 +185,10 @@ func (t *Tree) Without(folder string) *Tree {
 	if found := t.nodes[path.Dir(folder)]; found != nil {
 		parent := *found
 		parent.children = slices.DeleteFunc(slices.Clone(parent.children), func(child fs.DirEntry) bool { return child.Name() == path.Base(folder) })
-		rest.nodes[parent.Path] = &parent
+		rest.nodes[parent.entry.Path] = &parent
 		// An empty folder would pass for a submodule.
-		if len(parent.children) == 0 && parent.Path != "." {
-			return rest.Without(parent.Path)
+		if len(parent.children) == 0 && parent.entry.Path != "." {
+			return rest.Without(parent.entry.Path)
 		}
 	}
 	return rest

@@ -2,11 +2,8 @@ package git
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // WorkTree is a checkout of a scratch clone for a provider's programs to run in. Its own .git is
@@ -14,7 +11,9 @@ import (
 type WorkTree struct {
 	Dir     string
 	scratch *Scratch
-	index   string
+	// commit is what was checked out.
+	commit string
+	index  string
 }
 
 // Checkout makes a new work tree at a fetched commit.
@@ -27,7 +26,7 @@ func (s *Scratch) Checkout(ctx context.Context, commit string) (*WorkTree, error
 	if folder, err = filepath.EvalSymlinks(folder); err != nil {
 		return nil, err
 	}
-	work := &WorkTree{Dir: filepath.Join(folder, "repo"), scratch: s, index: filepath.Join(folder, "index")}
+	work := &WorkTree{Dir: filepath.Join(folder, "repo"), scratch: s, commit: commit, index: filepath.Join(folder, "index")}
 	if err := os.Mkdir(work.Dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -37,10 +36,10 @@ func (s *Scratch) Checkout(ctx context.Context, commit string) (*WorkTree, error
 	if _, err := s.run(ctx, work.call("-c", "checkout.workers=0", "read-tree", "--reset", "-u", commit)); err != nil {
 		return nil, err
 	}
-	return work, work.addGitFolder(ctx, commit)
+	return work, work.addGitFolder(ctx)
 }
 
-func (w *WorkTree) addGitFolder(ctx context.Context, commit string) error {
+func (w *WorkTree) addGitFolder(ctx context.Context) error {
 	own := &Repo{dir: w.Dir, environ: w.scratch.environ}
 	if _, err := own.text(ctx, "init", "--quiet", "--template="); err != nil {
 		return err
@@ -53,8 +52,8 @@ func (w *WorkTree) addGitFolder(ctx context.Context, commit string) error {
 		return err
 	}
 	for name, content := range map[string]string{
-		"HEAD":                    commit + "\n",
-		"shallow":                 commit + "\n",
+		"HEAD":                    w.commit + "\n",
+		"shallow":                 w.commit + "\n",
 		"index":                   string(index),
 		"objects/info/alternates": filepath.ToSlash(filepath.Join(w.scratch.dir, "objects")) + "\n",
 	} {
@@ -65,25 +64,12 @@ func (w *WorkTree) addGitFolder(ctx context.Context, commit string) error {
 	return nil
 }
 
-// Snapshot stores the files as `git add -A` sees them and returns their tree. The forced paths
-// are taken even where .gitignore covers them.
-func (w *WorkTree) Snapshot(ctx context.Context, forced []string) (string, error) {
-	if _, err := w.scratch.run(ctx, w.call("add", "--all")); err != nil {
-		return "", err
-	}
-	var paths strings.Builder
-	for _, path := range forced {
-		// A later step may have removed the file again.
-		if _, err := os.Lstat(filepath.Join(w.Dir, path)); !errors.Is(err, fs.ErrNotExist) {
-			paths.WriteString(path + "\x00")
-		}
-	}
-	force := w.call("update-index", "--add", "--replace", "-z", "--stdin")
-	force.stdin = strings.NewReader(paths.String())
-	if _, err := w.scratch.run(ctx, force); err != nil {
-		return "", err
-	}
-	return w.scratch.textOf(ctx, w.call("write-tree"))
+// git runs a command on the work tree. Each item of input reaches it with a NUL after it.
+func (w *WorkTree) git(ctx context.Context, input []string, args ...string) ([]string, error) {
+	c := w.call(args...)
+	c.stdin = nulTerminated(input)
+	out, err := w.scratch.run(ctx, c)
+	return records(out), err
 }
 
 func (w *WorkTree) call(args ...string) call {
