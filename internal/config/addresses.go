@@ -16,7 +16,11 @@ var (
 	providerPattern   = regexp.MustCompile(`^\w[\w-]*/\w[\w-]*$`)
 	hostPattern       = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:\d+)?$`)
 	credentials       = regexp.MustCompile(`^([a-zA-Z+]+://)?[^/]*@`)
+	secretParts       = regexp.MustCompile(`^([a-zA-Z+]+://)?(?:.*@)?([^?]*).*`)
 )
+
+// withoutSecrets drops the login and the query from an address that an error repeats.
+func withoutSecrets(address string) string { return secretParts.ReplaceAllString(address, "$1$2") }
 
 // splitHost takes apart an address with or without a host. Both GitHub and provider registries
 // ignore letter case.
@@ -41,7 +45,7 @@ func ParseGitHub(address string) (repository, host string, err error) {
 	}
 	repository = strings.TrimSuffix(strings.Join(parts, "/"), ".git")
 	if !repositoryPattern.MatchString(repository) || host != "" && !hostPattern.MatchString(host) {
-		return "", "", fault.Input("%.200q is not a GitHub repository", credentials.ReplaceAllString(address, "$1")).
+		return "", "", fault.Input("%.200q is not a GitHub repository", withoutSecrets(address)).
 			Hint("write OWNER/NAME, as in pulumi/pulumi-tls, or the repository's URL")
 	}
 	if host == "github.com" {
@@ -65,7 +69,7 @@ func parseRegistry(address string) (string, error) {
 	}
 	provider := strings.Join(parts, "/")
 	if !providerPattern.MatchString(provider) || host != "" && !hostPattern.MatchString(host) || host == "github.com" {
-		return "", fault.Input("%.200q is not a provider in a registry", credentials.ReplaceAllString(address, "$1")).
+		return "", fault.Input("%.200q is not a provider in a registry", withoutSecrets(address)).
 			Hint("write [HOST/]NAMESPACE/TYPE, as in hashicorp/tls")
 	}
 	switch host {
@@ -93,7 +97,7 @@ func parseURL(text string) (string, error) {
 	case credentials.MatchString(text):
 		return "", fault.Input("the URL holds a user name or password").Hint("remove it: the config is committed, and URLs are logged")
 	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
-		return "", fault.Input("%.200q is not a web address", text).Hint("write it as https://HOST/PATH")
+		return "", fault.Input("%.200q is not a web address", withoutSecrets(text)).Hint("write it as https://HOST/PATH")
 	}
 	return text, nil
 }

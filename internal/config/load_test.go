@@ -221,6 +221,8 @@ func TestErrorsRepeatNoSecret(t *testing.T) {
 	for _, keys := range []string{
 		"schema: {url: 'https://me:hunter2@example.com/{tag}'}",
 		"upstream: https://me:hunter2@example.com/alone",
+		"schema: {url: 'https://me:a/hunter2@example.com/{tag}'}",
+		"schema: {url: 'example.com/{tag}?token=hunter2'}",
 		"commands: {env: [KEY=hunter2]}",
 	} {
 		if _, err := loadText(entry(keys)); err == nil || strings.Contains(err.Error(), "hunter2") {

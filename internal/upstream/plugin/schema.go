@@ -28,8 +28,8 @@ import (
 // maxMessage is the Pulumi CLI's own limit. The largest schemas have about 100 MB.
 const maxMessage = 400 << 20
 
-// startTime is how long a plugin may take to name its port.
-var startTime = 2 * time.Minute
+// startTimeout is how long a plugin may take to name its port.
+var startTimeout = 2 * time.Minute
 
 // Request says which schema to get.
 type Request struct {
@@ -65,7 +65,7 @@ func Schema(ctx context.Context, runner *proc.Runner, log progress.Log, request 
 	if err != nil {
 		return nil, err
 	}
-	schema, err := converse(ctx, process.Stdout, request.Parameters)
+	schema, err := askForSchema(ctx, log, process.Stdout, request.Parameters)
 	if errors.Is(err, errHungUp) {
 		awaitExit(process)
 	}
@@ -76,7 +76,7 @@ func Schema(ctx context.Context, runner *proc.Runner, log progress.Log, request 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case crash != nil:
-		return nil, crash // it has the exit status and the end of the output
+		return nil, crash // it has the exit status
 	}
 	return nil, fault.Failed("%s: %w", proc.Command{Args: append([]string{filepath.Base(request.Executable)}, request.Parameters...)}, err)
 }
@@ -90,8 +90,8 @@ func awaitExit(process *proc.Process) {
 	_ = process.Wait()
 }
 
-func converse(ctx context.Context, stdout io.Reader, parameters []string) ([]byte, error) {
-	port, err := readPort(stdout)
+func askForSchema(ctx context.Context, log progress.Log, stdout io.Reader, parameters []string) ([]byte, error) {
+	port, err := readPort(log, stdout)
 	if err != nil {
 		return nil, err
 	}
@@ -110,13 +110,13 @@ func converse(ctx context.Context, stdout io.Reader, parameters []string) ([]byt
 			Parameters: &pulumirpc.ParameterizeRequest_Args{Args: &pulumirpc.ParameterizeRequest_ParametersArgs{Args: parameters}},
 		})
 		if err != nil {
-			return nil, explain(err)
+			return nil, explain(log, err)
 		}
 		request.SubpackageName, request.SubpackageVersion = named.GetName(), named.GetVersion()
 	}
 	answer, err := provider.GetSchema(ctx, request)
 	if err != nil {
-		return nil, explain(err)
+		return nil, explain(log, err)
 	}
 	if answer.GetSchema() == "" {
 		return nil, errors.New("the plugin has no schema")
@@ -125,7 +125,7 @@ func converse(ctx context.Context, stdout io.Reader, parameters []string) ([]byt
 }
 
 // readPort reads a plugin's first line, and drains the rest so that the plugin never blocks.
-func readPort(stdout io.Reader) (uint64, error) {
+func readPort(log progress.Log, stdout io.Reader) (uint64, error) {
 	first := make(chan string, 1)
 	go func() {
 		reader := bufio.NewReader(stdout)
@@ -140,22 +140,26 @@ func readPort(stdout io.Reader) (uint64, error) {
 		}
 		port, err := strconv.ParseUint(strings.TrimSpace(line), 10, 16)
 		if err != nil {
-			return 0, fmt.Errorf("the plugin printed %.80q in place of its port", strings.TrimSpace(line))
+			log.Infof("plugin: %s", strings.TrimSpace(line))
+			return 0, errors.New("the plugin printed other text in place of its port")
 		}
 		return port, nil
-	case <-time.After(startTime):
-		return 0, fmt.Errorf("the plugin did not name its port within %s", startTime)
+	case <-time.After(startTimeout):
+		return 0, fmt.Errorf("the plugin did not name its port within %s", startTimeout)
 	}
 }
 
-func explain(err error) error {
-	switch reason := status.Convert(err); reason.Code() {
+// explain leaves the plugin's own words in the log, because an error's text may reach a public issue.
+func explain(log progress.Log, err error) error {
+	reason := status.Convert(err)
+	log.Infof("plugin: %s", reason.Message())
+	switch reason.Code() {
 	case codes.Unavailable:
-		return fmt.Errorf("%w: %s", errHungUp, reason.Message())
+		return errHungUp
 	case codes.ResourceExhausted:
-		return fmt.Errorf("the schema is over the limit of %d MiB: %s", maxMessage>>20, reason.Message())
+		return fmt.Errorf("the schema is over the limit of %d MiB", maxMessage>>20)
 	default:
-		return errors.New(reason.Message())
+		return fmt.Errorf("the plugin gave no schema (gRPC status %s); the log has its message", reason.Code())
 	}
 }
 

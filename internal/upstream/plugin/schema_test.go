@@ -80,15 +80,15 @@ func TestBrokenPlugins(t *testing.T) {
 	_, err = schemaOf(t.Context(), "dying")
 	wantError(t, err, "exit status 4")
 	_, err = schemaOf(t.Context(), "chatty")
-	wantError(t, err, `printed "Welcome!" in place of its port`)
+	wantError(t, err, `printed other text in place of its port`)
 
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	if _, err = schemaOf(ctx, "silent"); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("a cancelled run gave %v", err)
 	}
-	defer func(usual time.Duration) { startTime = usual }(startTime)
-	startTime = 50 * time.Millisecond
+	defer func(usual time.Duration) { startTimeout = usual }(startTimeout)
+	startTimeout = 50 * time.Millisecond
 	_, err = schemaOf(t.Context(), "silent")
 	wantError(t, err, "did not name its port within")
 }
@@ -116,6 +116,10 @@ func TestRealBridge(t *testing.T) {
 	}
 
 	request.Parameters = []string{"hashicorp/random", "3.9.0", "--colour"}
-	_, err = Schema(t.Context(), runner, progress.Discard, request)
-	wantError(t, err, "unknown flag: --colour")
+	var log strings.Builder
+	_, err = Schema(t.Context(), runner, progress.NewConsole(&log, false), request)
+	wantError(t, err, "the log has its message")
+	if strings.Contains(err.Error(), "unknown flag") || !strings.Contains(log.String(), "unknown flag: --colour") {
+		t.Errorf("got the error %v, and the log %s", err, &log)
+	}
 }
