@@ -72,6 +72,21 @@ func TestReleasesSkipWhatIsNoVersion(t *testing.T) {
 	s.wantRequests(t, 1)
 }
 
+func TestTagsCountOnceReleasesHaveStopped(t *testing.T) {
+	for age, want := range map[time.Duration]string{59 * day: "2.0.0-rc.1 1.1.0", 61 * day: "2.0.0-rc.1 1.2.0 1.1.0"} {
+		s := newScene(t)
+		s.gh.Advance(-age)
+		s.publish("v1.1.0", "v2.0.0-rc.1")
+		s.repo.Tag("v1.0.0", "")
+		s.repo.Tag("v1.2.0", "")
+		releases, err := s.list(t.Context(), widget)
+		wantVersions(t, releases, err, want)
+		if releases[0].Notes == "" {
+			t.Error("a tag took the place of its release")
+		}
+	}
+}
+
 func TestEveryPageOfTagsIsReadOnce(t *testing.T) {
 	s := newScene(t)
 	head := s.repo.Head("main")

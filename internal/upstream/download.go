@@ -45,7 +45,7 @@ func (c *Catalog) asset(ctx context.Context, upstream config.Upstream, release R
 	}
 	missing := fault.Input("the release %s of %s has no asset %q", release.Tag, source.repo, name)
 	if len(names) == 0 {
-		return nil, missing.Hint("it has no assets at all; if they are still being uploaded, a later run will find them")
+		return nil, missing.Hint("it has no assets at all; if they are still being uploaded, a later run will find them; if it is only a tag, skip it with upstream.ignore")
 	}
 	return nil, missing.Hint("%s", config.Suggest(name, names))
 }

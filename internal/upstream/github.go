@@ -17,7 +17,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// githubSource is a repository's releases, or its tags where it has none.
+// githubSource is a repository's releases, and its tags where it makes no releases.
 type githubSource struct {
 	catalog *Catalog
 	repo    ghclient.Repo
@@ -41,18 +41,36 @@ func (s *githubSource) Releases(ctx context.Context) ([]Release, error) {
 			})
 		}
 	}
-	if len(releases) > 0 {
-		return highestFirst(releases), nil
+	releases = highestFirst(releases)
+	if slices.ContainsFunc(releases, isRecent) {
+		return releases, nil
 	}
 	tags, err := s.tags(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if releases = s.fromTags(tags); len(releases) == 0 && len(tags) > 0 {
+	releases = highestFirst(append(releases, tagsSince(releases, s.fromTags(tags))...))
+	if len(releases) == 0 && len(tags) > 0 {
 		return nil, fault.Input("no tag of %s has the form %sv1.2.3; one is %.80q", s.repo, strings.TrimSuffix(s.policy.TagPrefix, "v"), tags[0].Name).
 			Hint("set upstream.tag-prefix to what stands before the version")
 	}
 	return releases, nil
+}
+
+// releasePause is how long an upstream may go without a release before its tags count too. Until
+// then, a bare tag is more likely a release that is still being built, or one that was taken back.
+const releasePause = 60 * 24 * time.Hour
+
+func isRecent(release Release) bool { return time.Since(release.Published) < releasePause }
+
+// tagsSince returns the tags above the highest stable release. releases are highest first.
+func tagsSince(releases, tags []Release) []Release {
+	for _, release := range releases {
+		if !release.IsPrerelease() {
+			return slices.DeleteFunc(tags, func(tag Release) bool { return CompareVersions(tag.Version, release.Version) <= 0 })
+		}
+	}
+	return tags
 }
 
 func (s *githubSource) tags(ctx context.Context) ([]ghclient.Tag, error) {
@@ -146,7 +164,7 @@ func (s *githubSource) History(ctx context.Context, from *semver.Version, to Rel
 		return history
 	}
 	for _, release := range releases {
-		between := release.Version.GreaterThan(from) && release.Version.LessThan(to.Version)
+		between := CompareVersions(release.Version, from) > 0 && CompareVersions(release.Version, to.Version) < 0
 		if between && (!release.IsPrerelease() || to.IsPrerelease() || s.policy.Prerelease) {
 			history.Releases = append(history.Releases, release)
 		}
@@ -163,7 +181,7 @@ func (s *githubSource) History(ctx context.Context, from *semver.Version, to Rel
 
 func escapeRef(ref string) string { return strings.ReplaceAll(url.PathEscape(ref), "%2F", "/") }
 
-// A single number is a moving tag, a date or a build, and no version.
+// versionTag asks for two numbers, because a tag with one is a moving tag, a date or a build.
 var versionTag = regexp.MustCompile(`^[vV]?(\d+\.\d+.*)$`)
 
 // versionOfTag returns nil for a tag that is no version.
@@ -185,7 +203,7 @@ func versionOfTag(tag, prefix string) *semver.Version {
 func highestFirst(releases []Release) []Release {
 	slices.SortStableFunc(releases, func(a, b Release) int {
 		return cmp.Or(
-			b.Version.Compare(a.Version),
+			CompareVersions(b.Version, a.Version),
 			cmp.Compare(b.Version.Metadata(), a.Version.Metadata()),
 			cmp.Compare(len(b.Version.Original()), len(a.Version.Original())),
 		)

@@ -13,10 +13,13 @@ import (
 )
 
 // Eligible returns the releases above pinned, which may be nil, that the policy accepts, highest
-// first. It leaves AllowMajor to the caller. It asks source only for the dates that MinimumAge
-// needs and releases lack; as each costs a request, undated releases below an accepted one of the
-// same major version are left out.
+// first. It leaves AllowMajor to the caller. For MinimumAge, the date of an undated release costs a
+// request, so such a release is left out once a higher one of its major version is accepted.
 func Eligible(ctx context.Context, source Source, releases []Release, policy config.Upstream, pinned *semver.Version, now time.Time) ([]Release, error) {
+	if pinned != nil && len(releases) == 0 {
+		return nil, fault.Failed("the upstream lists no version at all, not even the pinned %s", pinned).
+			Hint("check that the upstream is the right one; if it is, try again later")
+	}
 	allowed, err := inAnyRange(policy.Constraint)
 	if err != nil {
 		return nil, err
@@ -28,7 +31,7 @@ func Eligible(ctx context.Context, source Source, releases []Release, policy con
 	var candidates []Release
 	for _, release := range releases {
 		switch {
-		case pinned != nil && !release.Version.GreaterThan(pinned):
+		case pinned != nil && CompareVersions(release.Version, pinned) <= 0:
 		case release.IsPrerelease() && !policy.Prerelease:
 		case policy.Constraint != "" && !allowed(release.Version):
 		case ignored(release.Version):
@@ -44,14 +47,14 @@ func Eligible(ctx context.Context, source Source, releases []Release, policy con
 }
 
 // inAnyRange counts a prerelease as the version it leads to, so 6.0.0-rc.1 is outside "<6" and
-// inside "6.x". A range that names a prerelease is taken at its word.
+// inside "6.x". A range that names a prerelease is compared with the full version.
 func inAnyRange(texts ...string) (func(*semver.Version) bool, error) {
 	var ranges []*semver.Constraints
 	for _, text := range texts {
 		if text == "" {
 			continue
 		}
-		parsed, err := semver.NewConstraint(text)
+		parsed, err := semver.NewConstraint(rangeWithNumbersApart(text))
 		if err != nil {
 			return nil, fault.Input("%q is not a version or a range", text)
 		}
@@ -61,7 +64,7 @@ func inAnyRange(texts ...string) (func(*semver.Version) bool, error) {
 		stable := semver.New(version.Major(), version.Minor(), version.Patch(), "", "")
 		return slices.ContainsFunc(ranges, func(r *semver.Constraints) bool {
 			if strings.Contains(r.String(), "-") {
-				return r.Check(version)
+				return r.Check(withNumbersApart(version))
 			}
 			return r.Check(stable)
 		})
@@ -126,7 +129,7 @@ func Find(releases []Release, version string) (Release, error) {
 		if release.Version.Equal(wanted) && (wanted.Metadata() == "" || wanted.Metadata() == release.Version.Metadata()) {
 			return release, nil
 		}
-		if release.Version.GreaterThan(wanted) {
+		if CompareVersions(release.Version, wanted) > 0 {
 			above++
 		}
 	}

@@ -63,6 +63,14 @@ func TestEligible(t *testing.T) {
 	wantVersions(t, got, err, "1.9.0 1.8.0")
 }
 
+func TestNumbersInPrereleasesCountAsNumbers(t *testing.T) {
+	releases := releasesOf("1.0.0-beta9 1.0.0-rc-10 1.0.0-beta10 1.0.0 1.0.0-beta.11 1.0.0-rc-2 1.0.0-beta08 1.0.0-beta")
+	got, err := Eligible(t.Context(), nil, releases, config.Upstream{Prerelease: true}, nil, now)
+	wantVersions(t, got, err, "1.0.0 1.0.0-rc-10 1.0.0-rc-2 1.0.0-beta.11 1.0.0-beta10 1.0.0-beta9 1.0.0-beta08 1.0.0-beta")
+	got, err = Eligible(t.Context(), nil, releases, config.Upstream{Prerelease: true, Constraint: "<=1.0.0-beta10"}, semver.MustParse("1.0.0-beta9"), now)
+	wantVersions(t, got, err, "1.0.0-beta10")
+}
+
 // agesInNotes is a source like a registry: only its history has dates.
 type agesInNotes map[string]time.Duration
 

@@ -8,6 +8,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 type platform struct {
@@ -57,6 +58,6 @@ func (p *Provider) Versions(ctx context.Context) ([]*semver.Version, error) {
 		return nil, fault.Failed("no version of %s is built for %s/%s", p.address, thisPlatform.OS, thisPlatform.Arch).
 			Hint("run on a platform that the provider supports")
 	}
-	slices.SortFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
+	slices.SortFunc(versions, func(a, b *semver.Version) int { return upstream.CompareVersions(b, a) })
 	return slices.CompactFunc(versions, (*semver.Version).Equal), nil
 }
