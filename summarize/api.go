@@ -39,7 +39,8 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	for i, cause := range result.Causes {
 		file := &report.Files[i]
 		file.Cause, file.AlsoOther = Cause(cause), result.AlsoOther[i]
-		if onlyMode := file.Status == StatusModified && file.Added+file.Removed == 0 && !file.Binary; onlyMode && file.Cause == CauseGenerator {
+		onlyMode := file.Status == StatusModified && file.Added+file.Removed == 0 && !file.Binary
+		if onlyMode && file.Cause == CauseGenerator {
 			file.Cause = CauseMetadata
 		}
 	}

@@ -12,13 +12,16 @@ import (
 var ErrInvalidInput = errors.New("invalid input")
 
 // inputError matches ErrInvalidInput and adds nothing to its cause's text.
-type inputError struct{ error }
+type inputError struct{ cause error }
 
-func (e inputError) Unwrap() []error { return []error{e.error, ErrInvalidInput} }
+func (e inputError) Error() string { return e.cause.Error() }
+
+func (e inputError) Unwrap() []error { return []error{e.cause, ErrInvalidInput} }
 
 // classify marks the errors of this package's helpers that are the input's fault.
 func classify(err error) error {
-	if _, inArchive := errors.AsType[*archive.Error](err); inArchive || errors.Is(err, treediff.ErrTooLarge) || errors.Is(err, treediff.ErrBadName) {
+	_, inArchive := errors.AsType[*archive.Error](err)
+	if inArchive || errors.Is(err, treediff.ErrTooLarge) || errors.Is(err, treediff.ErrBadName) {
 		return inputError{err}
 	}
 	return err

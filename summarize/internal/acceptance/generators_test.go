@@ -123,8 +123,8 @@ func TestTheReaderExplainsAllThatTheGeneratorWrites(t *testing.T) {
 			read, err := reader.Read(below, string(content))
 			if err != nil {
 				t.Errorf("%s: %s: %v", name, file, err)
-			} else if read.Residue != 0 {
-				t.Errorf("%s: %s: add this to spellings.go, or for _utilities.py run with -update: %s", name, file, read.FirstUnexplained)
+			} else if read.UnknownCodeHash != 0 {
+				t.Errorf("%s: %s: add this to spellings.go, or for _utilities.py run with -update: %s", name, file, read.FirstUnknownCode)
 			}
 		}
 	}

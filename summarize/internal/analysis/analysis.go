@@ -1,18 +1,17 @@
 // Package analysis says what the differing files of two SDKs mean: the findings about the API,
 // and each file's cause.
 //
-// It reads the files that differ, matches their definitions by name, and lists every difference.
-// Then it folds the differences that have one cause. An equal file is read only when a verdict
-// depends on it.
+// It reads the files that differ with pyapi, and has apidiff compare their definitions. It parses
+// an equal file only when apidiff asks an index about it.
 package analysis
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
 
-	"github.com/sdkregen/sdkregen/summarize/internal/rules"
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 )
 
 // Input is two trees and the files that differ between them.
@@ -32,12 +31,22 @@ type Pair struct {
 	OnlyDeletes bool
 }
 
-// Finding is one change, as summarize.Change describes it.
-type Finding struct {
-	Rule                     rules.ID
-	File, Module, Owner      string
-	Member, NewMember, Token string
-	Before, After, Detail    string
+// Package is two versions of one Python package.
+type Package struct {
+	// OldName and NewName are what programs import, or "" for a tree that is the package's own folder.
+	OldName, NewName string
+	Before, After    api.Index
+	// Differences are all that are part of a finding.
+	Differences []*apidiff.Difference
+
+	equal *equalFiles
+}
+
+// Err returns the first failure of Before or After to read a file. After one, their answers may be incomplete.
+func (p Package) Err() error {
+	p.equal.mutex.Lock()
+	defer p.equal.mutex.Unlock()
+	return p.equal.err
 }
 
 // Result is what Analyze found.
@@ -48,6 +57,7 @@ type Result struct {
 	AlsoOther []bool
 	// Findings are ordered by name.
 	Findings []Finding
+	Packages []Package
 }
 
 // ErrInvalidSchema is wrapped by the error for a schema that is not JSON.
@@ -55,7 +65,7 @@ var ErrInvalidSchema = errors.New("is not a Pulumi schema in JSON")
 
 // Analyze compares the API in two trees.
 func Analyze(in Input) (Result, error) {
-	schemas, err := compareSchemas(in.OldSchema, in.NewSchema)
+	schemas, err := readSchemas(in.OldSchema, in.NewSchema)
 	if err != nil {
 		return Result{}, err
 	}
@@ -65,28 +75,25 @@ func Analyze(in Input) (Result, error) {
 	}
 
 	var result Result
-	for _, c := range pairPackages(before, after, len(schemas.replacements) > 0) {
-		findings, err := c.run(schemas)
+	for _, c := range pairPackages(before, after) {
+		pkg, findings, err := c.compare(schemas)
 		if err != nil {
 			return Result{}, err
 		}
-		result.Findings = append(result.Findings, findings...)
+		result.Packages, result.Findings = append(result.Packages, pkg), append(result.Findings, findings...)
 	}
 	required, err := compareRequirements(in)
 	if err != nil {
 		return Result{}, err
 	}
 	result.Findings = append(result.Findings, required...)
-	slices.SortFunc(result.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Member, b.Member),
-			cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Before, b.Before), cmp.Compare(a.After, b.After), cmp.Compare(a.File, b.File))
-	})
+	slices.SortFunc(result.Findings, compareFindings)
 
 	for _, pair := range in.Files {
 		old, current := before.sources[pair.Old], after.sources[pair.New]
-		weightiest := cause(pair, old, current)
-		result.Causes = append(result.Causes, weightiest)
-		result.AlsoOther = append(result.AlsoOther, weightiest == API && editedBesideAPI(old, current))
+		main := cause(pair, old, current)
+		result.Causes = append(result.Causes, main)
+		result.AlsoOther = append(result.AlsoOther, main == API && editedBesideAPI(old, current))
 	}
 	return result, nil
 }

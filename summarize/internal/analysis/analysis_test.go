@@ -51,7 +51,7 @@ func TestANestedTypeIsAnInputOnlyWhereItIsUsedAsOne(t *testing.T) {
 		"by nothing":        {nil, true},
 		"by get alone":      {map[string]string{"net/wall.py": inState}, false},
 		"in its module":     {map[string]string{"net/wall.py": inState, "net/gate.py": resource("Gate", "outer: 'OuterArgs'", "")}, true},
-		"in another module": {map[string]string{"net/wall.py": inState, "vm/host.py": resource("Host", "outer: '_net.OuterArgs'", "")}, true},
+		"in another module": {map[string]string{"net/wall.py": inState, "vm/host.py": strings.Replace(resource("Host", "outer: '_net.OuterArgs'", ""), "@", "from .. import net as _net\n@", 1)}, true},
 	} {
 		findings := analyze(t, "net/_inputs.py", before, after, test.equal).Findings
 		if got := len(findings) == 1 && findings[0].Rule == rules.InputNowRequired; got != test.breaking || len(findings) > 1 {

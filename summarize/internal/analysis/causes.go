@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// Cause is the weightiest reason for a file's difference.
+// Cause is the most important reason for a file's difference.
 type Cause string
 
-// The causes, weightiest first.
+// The causes, the most important first.
 const (
 	API       Cause = "api"
 	Other     Cause = "other"
@@ -19,7 +19,7 @@ const (
 	Generator Cause = "generator"
 )
 
-var causesByWeight = []Cause{API, Other, Docs, Metadata, Generator}
+var causesByImportance = []Cause{API, Other, Docs, Metadata, Generator}
 
 // cause takes the Python sources of a pair, each nil if that side has none.
 func cause(pair Pair, old, current *source) Cause {
@@ -33,7 +33,7 @@ func cause(pair Pair, old, current *source) Cause {
 	if pair.New != "" && current == nil {
 		causes = append(causes, causeByName(pair.New))
 	}
-	return slices.MinFunc(causes, func(a, b Cause) int { return slices.Index(causesByWeight, a) - slices.Index(causesByWeight, b) })
+	return slices.MinFunc(causes, func(a, b Cause) int { return slices.Index(causesByImportance, a) - slices.Index(causesByImportance, b) })
 }
 
 // versions completes a pair. A package that moved has its files listed as removed and added if too
@@ -46,20 +46,21 @@ func versions(old, current *source) (_, _ *source) {
 }
 
 func pythonCause(old, current *source) Cause {
-	if old, current = versions(old, current); old == nil || current == nil {
+	old, current = versions(old, current)
+	if old == nil || current == nil {
 		return loneCause(cmp.Or(old, current))
 	}
 	switch {
 	case old.changesAPI || current.changesAPI:
 		return API
-	case old.File == nil || current.File == nil, old.unexplained, current.unexplained,
-		old.Generated != current.Generated, old.name != current.name && old.Residue != 0,
-		old.Residue != current.Residue, !old.WiredAlike(current.File),
-		!old.isAPI() && len(old.Defs)+len(current.Defs) > 0 && old.Generated:
+	case old.parsed == nil || current.parsed == nil, old.unexplained, current.unexplained,
+		old.parsed.Generated != current.parsed.Generated, old.name != current.name && old.parsed.UnknownCodeHash != 0,
+		old.parsed.UnknownCodeHash != current.parsed.UnknownCodeHash, !old.parsed.ForwardsAlike(current.parsed),
+		!old.isAPI() && len(old.parsed.Defs)+len(current.parsed.Defs) > 0 && old.parsed.Generated:
 		return Other
-	case old.Docs != current.Docs:
+	case old.parsed.DocsHash != current.parsed.DocsHash:
 		return Docs
-	case old.Metadata != current.Metadata:
+	case old.parsed.MetadataHash != current.parsed.MetadataHash:
 		return Metadata
 	}
 	return Generator
@@ -70,7 +71,7 @@ func loneCause(file *source) Cause {
 	switch {
 	case file.changesAPI:
 		return API
-	case file.File == nil, !file.Generated, file.unexplained, file.Residue != 0, !file.isAPI():
+	case file.parsed == nil, !file.parsed.Generated, file.unexplained, file.parsed.UnknownCodeHash != 0, !file.isAPI():
 		return Other
 	}
 	return Generator

@@ -1,187 +1,144 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
-	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// comparison compares two versions of one package.
-type comparison struct {
-	old, new *side
-	schemas  *schemaFacts
-	// equal are the files that do not differ, once they are listed.
-	equal []*source
-	// differences are all that was found, before folding.
-	differences []difference
-	// pythonNames caches the members of definitions by their folded names.
-	pythonNames map[*pyapi.Def]map[string]string
-	// err is a failure to read an equal file, or a limit that was passed.
-	err error
-}
+// maxStarImports is how many of a hand-written file's star imports are searched for a name.
+const maxStarImports = 32
 
-// difference is a finding with what folding needs to know of it.
-type difference struct {
-	Finding
-	pair
-	// direction is that of the member, whichever the rule's is.
-	direction        rules.Direction
-	oldType, newType *pyapi.Type
-}
+// comparison is two versions of one package.
+type comparison struct{ old, new *side }
 
-// pair is one definition on the two sides. The side that lacks it has a nil Def.
-type pair struct{ old, new definition }
+// compare finds the package's differences, and gives a verdict on each file that differs.
+func (c *comparison) compare(schemas schemaPair) (Package, []Finding, error) {
+	c.old.marks, c.new.marks = schemas.before, schemas.after
+	c.linkCounterparts()
+	// Besides the changed files, these equal ones have definitions that differ.
+	equal := slices.Concat(c.findUnexported(), c.new.equal.where(schemas.mayDifferIn()))
+	c.old.indexChanged(equal)
+	c.new.indexChanged(equal)
 
-// subject is the definition that a finding names.
-func (p pair) subject() definition {
-	if p.new.Def != nil {
-		return p.new
+	differences, err := apidiff.Compare(c.forComparing(c.old, c.new), c.forComparing(c.new, c.old), pyapi.Python{})
+	if err != nil {
+		return Package{}, nil, fmt.Errorf("the API is %w: %w", treediff.ErrTooLarge, err)
 	}
-	return p.old
-}
+	findings := c.packageFindings()
+	c.judgeFiles(differences)
 
-// touch puts the difference of the definition's files down to the API.
-func (p pair) touch() {
-	for _, d := range []definition{p.old, p.new} {
-		if d.Def == nil {
-			continue
+	pkg := Package{OldName: c.old.importName(), NewName: c.new.importName(), Before: c.old, After: c.new, equal: c.new.equal}
+	besideAnother := c.old.standsBeside(c.new) || c.new.standsBeside(c.old)
+	for _, folded := range apidiff.Fold(differences) {
+		finding := c.describe(folded)
+		if besideAnother {
+			finding.Module = api.Join(pkg.NewName, finding.Module) // a bare name would pass for one of the other package
 		}
-		if d.source.changesAPI = true; d.HandWritten {
-			if d.source.reported == nil {
-				d.source.reported = map[string]bool{}
-			}
-			name, _, _ := strings.Cut(d.Name, ".")
-			d.source.reported[name] = true
-		}
+		findings = append(findings, finding)
+		pkg.Differences = append(pkg.Differences, folded.Differences...)
 	}
+	return pkg, findings, pkg.Err()
 }
 
-func (c *comparison) run(schemas *schemaFacts) ([]Finding, error) {
-	c.schemas, c.pythonNames = schemas, map[*pyapi.Def]map[string]string{}
-	findings := c.index()
-	matched, removed, added := c.match()
-	for _, p := range matched {
-		c.compareDefinitions(p)
-	}
-	removed, added = c.findMoves(removed, added)
-	for _, old := range removed {
-		c.reportPresence(pair{old: old}, c.new)
-	}
-	for _, current := range added {
-		c.reportPresence(pair{new: current}, c.old)
-	}
-	if c.err != nil {
-		return nil, c.err
-	}
-	c.reportReplacements()
-	c.reportTypes(removed, added)
-	c.judgeExports()
-	c.judgeDeletions()
-	c.dropStateOnly()
-	folded := fold(c.differences)
-	if c.old.standsBeside(c.new) || c.new.standsBeside(c.old) {
-		// Bare names would pass for those of the other package.
-		for i := range folded {
-			folded[i].Module = pyapi.Join(path.Base(c.new.root), folded[i].Module)
-		}
-	}
-	return append(findings, folded...), c.err
-}
-
-// index collects both sides' definitions. A file that is unreadable on one side counts on neither.
-func (c *comparison) index() []Finding {
-	var findings []Finding
+func (c *comparison) linkCounterparts() {
 	for name, old := range c.old.changed {
 		if current := c.new.changed[name]; current != nil {
 			old.counterpart, current.counterpart = current, old
 		}
 	}
-	c.findStale(c.old)
-	c.findStale(c.new)
-	for _, s := range []*side{c.old, c.new} {
-		for _, name := range slices.Sorted(maps.Keys(s.changed)) {
-			switch file := s.changed[name]; {
-			case file.unreadable != nil && (s == c.new || file.counterpart == nil || file.counterpart.unreadable == nil):
-				which := map[*side]string{c.old: "old", c.new: "new"}[s]
-				findings = append(findings, Finding{
-					Rule: rules.FileUnreadable, File: file.path, Owner: file.path,
-					Detail: "In the " + which + " version, " + file.unreadable.Error() + ".",
-				})
-			case file.counterpart == nil || file.counterpart.unreadable == nil:
-				s.add(file)
+}
+
+// findUnexported finds the files that only one side's __init__.py exports, and returns those that
+// are equal. Not every build deletes the file of a resource that is gone.
+func (c *comparison) findUnexported() (equal []*source) {
+	for _, sides := range [][2]*side{{c.old, c.new}, {c.new, c.old}} {
+		for _, init := range sides[0].changed {
+			if !init.isGenerated() || init.counterpart == nil || !init.counterpart.isGenerated() {
+				continue
+			}
+			for _, module := range init.parsed.StarImports {
+				if !init.counterpart.starImports()[module] && !strings.HasPrefix(module, "._") {
+					name := path.Join(path.Dir(init.name), strings.TrimPrefix(module, ".")+".py")
+					sides[1].unexported[name] = true
+					equal = append(equal, c.new.equal.named(name)...)
+				}
 			}
 		}
 	}
-	if before, after := path.Base(c.old.root), path.Base(c.new.root); before != after && before != "." && after != "." {
-		file := path.Join(c.new.root, "__init__.py")
-		findings = append(findings, Finding{Rule: rules.PackageRenamed, File: file, Owner: before, Before: before, After: after})
-		if init := c.new.changed["__init__.py"]; init != nil {
-			init.changesAPI = true
-		}
-	}
-	return findings
+	return equal
 }
 
-// report adds a difference about a definition, and returns it for the caller to complete at once.
-func (c *comparison) report(rule rules.ID, p pair) *difference {
-	p.touch()
-	if len(c.differences) == MaxDifferences {
-		c.err = fmt.Errorf("the API is %w: it has more than %d differences", treediff.ErrTooLarge, MaxDifferences)
-		c.differences = c.differences[:0]
+// indexChanged collects the definitions that may differ. A file that is unreadable on one side counts on neither.
+func (s *side) indexChanged(equal []*source) {
+	var defs []*api.Def
+	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
+		if file := s.changed[name]; file.counterpart == nil || file.counterpart.unreadable == nil {
+			defs = append(defs, s.defsOf(file)...)
+		}
 	}
-	d := p.subject()
-	c.differences = append(c.differences, difference{
-		Finding: Finding{Rule: rule, File: d.source.path, Module: d.Module, Owner: d.Name, Token: d.Token},
-		pair:    p,
+	s.changedDefs = newDefTable(append(defs, s.equalDefs(equal)...))
+}
+
+// forComparing leaves out the definitions that only seem to be missing from the other side.
+func (c *comparison) forComparing(s, other *side) apidiff.Side {
+	changed := slices.DeleteFunc(slices.Clone(s.changedDefs.all), func(def *api.Def) bool {
+		return other.changedDefs.byName[keyOf(def)] == nil && (other.hasPlainVariant(def) || other.reexports(def))
 	})
-	return &c.differences[len(c.differences)-1]
+	return apidiff.Side{Index: s, Changed: changed, Omits: s.omits(c.generatorDiffers())}
 }
 
-var presenceRules = map[pyapi.Kind]rules.ID{
-	pyapi.Resource: rules.ResourceAdded,
-	pyapi.Function: rules.FunctionAdded,
-	pyapi.Method:   rules.MethodAdded,
+// hasPlainVariant recognises the XArgs that some generators write beside a function's plain input type X.
+func (s *side) hasPlainVariant(def *api.Def) bool {
+	plain := s.changedDefs.byName[tableKey{strings.TrimSuffix(def.Path(), "Args"), typeName}]
+	return plain != nil && plain.Kind == api.InputType && def.Kind == api.InputType
 }
 
-// reportPresence reports a definition that the other side lacks. Nested types wait for reportTypes.
-func (c *comparison) reportPresence(p pair, other *side) {
-	d := p.subject()
-	rule := cmp.Or(presenceRules[d.Kind], rules.NameAdded)
-	if p.new.Def == nil {
-		rule = rules.Get(rule).Mirror
+// reexports reports whether this side's version of a hand-written name's file gets the name from a star import.
+func (s *side) reexports(def *api.Def) bool {
+	file := s.changed[def.File]
+	if !def.HandWritten || file == nil || file.parsed == nil {
+		return false
 	}
-	switch {
-	case d.isType():
-	case d.Kind == pyapi.Config:
-		empty := definition{&pyapi.Def{Kind: pyapi.Config, Name: d.Name}, d.source}
-		c.compareMembers(pair{cmp.Or(p.old, empty), cmp.Or(p.new, empty)}, rules.Output)
-	case d.Kind == pyapi.Method:
-		class, method, _ := strings.Cut(d.Name, ".")
-		owner, found := other.find(definition{&pyapi.Def{Module: d.Module, Name: class, HandWritten: d.HandWritten}, d.source})
-		// A generated resource has get without a definition of it.
-		if found && owner.Kind != pyapi.Variable && (owner.HandWritten || method != "get") {
-			finding := c.report(rule, p)
-			finding.Owner, finding.Member = class, method
+	modules := file.parsed.StarImports
+	return slices.ContainsFunc(modules[:min(len(modules), maxStarImports)], func(module string) bool {
+		below := strings.TrimLeft(module, ".")
+		folder := file.name + strings.Repeat("/..", len(module)-len(below))
+		target := strings.ReplaceAll(path.Join(folder, folderOf(below)), "/", ".")
+		return s.Lookup(api.Join(target, def.Name)) != nil
+	})
+}
+
+// omits returns the kinds of fact that this side's generator may be too old to write.
+func (s *side) omits(generatorDiffers bool) api.Facts {
+	var shows, omits api.Facts
+	deprecatesInputs := false
+	for _, file := range append(slices.Collect(maps.Values(s.changed)), s.file(pyapi.UtilitiesFile)) {
+		if file != nil && file.parsed != nil {
+			shows, deprecatesInputs = shows|file.parsed.Shows, deprecatesInputs || file.parsed.DeprecatesInputs
 		}
-	default:
-		c.report(rule, p)
 	}
-}
-
-// blindTo reports whether a side's generator may be too old to write some fact into the Python.
-func (c *comparison) blindTo(s *side, trait pyapi.Traits) bool {
-	return c.generatorDiffers() && s.traits&trait == 0
+	if generatorDiffers {
+		omits |= api.FunctionDefaults
+	}
+	if generatorDiffers || deprecatesInputs {
+		omits |= api.OutputDeprecations
+	}
+	if !s.marks.known {
+		omits |= api.Replacements
+	}
+	return omits &^ shows
 }
 
 // generatorDiffers is true only for two generators, but not for every two.
 func (c *comparison) generatorDiffers() bool {
 	old, current := c.old.changed[pyapi.UtilitiesFile], c.new.changed[pyapi.UtilitiesFile]
-	return old != nil && current != nil && old.File != nil && current.File != nil && old.Generator != current.Generator
+	return old != nil && current != nil && old.parsed != nil && current.parsed != nil && old.parsed.GeneratorHash != current.parsed.GeneratorHash
 }

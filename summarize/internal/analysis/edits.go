@@ -3,24 +3,56 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
+
+// judgeFiles says of each file that differs whether it changes the API, and whether it has code that nothing explains.
+func (c *comparison) judgeFiles(differences []*apidiff.Difference) {
+	for _, d := range differences {
+		c.old.markAPIChange(d.Old)
+		c.new.markAPIChange(d.New)
+	}
+	if init := c.new.changed["__init__.py"]; init != nil && c.isRenamed() {
+		init.changesAPI = true
+	}
+	c.judgeExports()
+	c.judgeDeletions(len(differences) > 0)
+}
+
+// markAPIChange puts the difference of a definition's file down to the API.
+func (s *side) markAPIChange(def *api.Def) {
+	if def == nil || s.changed[def.File] == nil {
+		return
+	}
+	file := s.changed[def.File]
+	file.changesAPI = true
+	if def.HandWritten {
+		if file.reported == nil {
+			file.reported = map[string]bool{}
+		}
+		name, _, _ := strings.Cut(def.Name, ".")
+		file.reported[name] = true
+	}
+}
 
 // editedBesideAPI reports whether a file that changes the API has more to it than the findings say.
 func editedBesideAPI(old, current *source) bool {
 	old, current = versions(old, current)
-	absent := &source{File: &pyapi.File{Generated: true}}
+	absent := &source{parsed: &pyapi.File{Generated: true}}
 	old, current = cmp.Or(old, absent), cmp.Or(current, absent)
 	switch {
-	case old.File == nil, current.File == nil, old.unexplained, current.unexplained:
+	case old.parsed == nil, current.parsed == nil, old.unexplained, current.unexplained:
 		return true
-	case old.Generated && current.Generated:
-		return old.Residue != current.Residue || old.Rewired(current.File)
+	case old.parsed.Generated && current.parsed.Generated:
+		return old.parsed.UnknownCodeHash != current.parsed.UnknownCodeHash || old.parsed.ForwardsOtherwise(current.parsed)
 	}
 	for _, file := range []*source{old, current} {
-		for name := range file.Code {
-			if old.Code[name] != current.Code[name] && !old.reported[name] && !current.reported[name] {
+		for name := range file.parsed.CodeHashes {
+			if old.parsed.CodeHashes[name] != current.parsed.CodeHashes[name] && !old.reported[name] && !current.reported[name] {
 				return true
 			}
 		}
@@ -30,22 +62,23 @@ func editedBesideAPI(old, current *source) bool {
 
 // judgeDeletions finds the files that only lost statements. Some generator may leave those out too,
 // so it is a hand edit only if there is no sign of another generator, which would change all files.
-func (c *comparison) judgeDeletions() {
+func (c *comparison) judgeDeletions(apiDiffers bool) {
 	var shortened []*source
 	for _, file := range c.new.changed {
 		old := file.counterpart
-		if !file.onlyDeletes || file.changesAPI || file.File == nil || old == nil || old.changesAPI || old.File == nil {
+		if !file.onlyDeletes || file.changesAPI || file.parsed == nil || old == nil || old.changesAPI || old.parsed == nil {
 			continue
 		}
-		lost := old.Statements - file.Statements
-		if len(c.differences) > 0 {
-			lost -= old.LocalImports - file.LocalImports // they follow the types in other files
+		lost := old.parsed.Statements - file.parsed.Statements
+		if apiDiffers {
+			lost -= old.parsed.LocalImports - file.parsed.LocalImports // an import goes when a type in another file does
 		}
 		if lost > 0 {
 			shortened = append(shortened, file)
 		}
 	}
-	if everywhere := len(shortened) > 1 && slices.Contains(shortened, c.new.changed["provider.py"]); !everywhere && !c.generatorDiffers() {
+	everywhere := len(shortened) > 1 && slices.Contains(shortened, c.new.changed["provider.py"])
+	if !everywhere && !c.generatorDiffers() {
 		for _, file := range shortened {
 			file.unexplained = true
 		}

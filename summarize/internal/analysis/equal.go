@@ -3,81 +3,108 @@ package analysis
 import (
 	"cmp"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
+	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// readEqual reads the files that are the same on both sides, have a wanted name and a wanted
-// text, and are not read yet. Either filter may be nil.
-func (c *comparison) readEqual(wantedName, wantedText func(string) bool) {
-	var sources []*source
-	for _, file := range c.equalFiles() {
-		if file.File == nil && file.unreadable == nil && (wantedName == nil || wantedName(file.name)) {
-			sources = append(sources, file)
-		}
-	}
-	c.readShared(sources, wantedText)
+// equalFiles are the Python files of a package that are the same on both sides. They are listed
+// and read when an index first needs them.
+type equalFiles struct {
+	tree *tree
+	root string
+	// mutex guards the files and both sides' indexes.
+	mutex sync.Mutex
+	// byFolder is nil until the files are listed. Folders are paths below root.
+	byFolder map[string][]*source
+	// byImport maps each of [pyapi.ModuleImports] to the files that have it. It is nil until needed.
+	byImport map[string][]*source
+	// err is the first failure to read, or a limit that was passed.
+	err error
 }
 
-// readEqualFile is readEqual for one name.
-func (c *comparison) readEqualFile(name string) {
-	if file := c.unreadEqualFile(name); file != nil {
-		c.readShared([]*source{file}, nil)
+// inFolder returns a folder's files, by name.
+func (e *equalFiles) inFolder(folder string) []*source {
+	if e.byFolder == nil {
+		e.list()
 	}
+	return e.byFolder[folder]
 }
 
-func (c *comparison) unreadEqualFile(name string) *source {
-	if i, found := slices.BinarySearchFunc(c.equalFiles(), name, compareName); found && c.equal[i].File == nil && c.equal[i].unreadable == nil {
-		return c.equal[i]
+func (e *equalFiles) list() {
+	e.byFolder = map[string][]*source{}
+	if !e.tree.hasInit(e.root) {
+		return
 	}
-	return nil
-}
-
-func (c *comparison) readShared(sources []*source, wantedText func(string) bool) {
-	if c.err == nil {
-		c.err = readAll(sources, wantedText)
-	}
-	for _, file := range sources {
-		c.old.add(file)
-		c.new.add(file)
-	}
-}
-
-func compareName(file *source, name string) int { return strings.Compare(file.name, name) }
-
-// equalFiles lists the package's Python files that do not differ, by name.
-func (c *comparison) equalFiles() []*source {
-	if c.equal != nil || c.old.root != c.new.root || !c.new.tree.hasInit(c.new.root) {
-		return c.equal
-	}
-	c.equal = []*source{}
-	root, fsys := c.new.root, c.new.tree.fsys
-	err := fs.WalkDir(fsys, root, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && path.Ext(file) == ".py" && c.new.tree.sources[file] == nil {
-			c.equal = append(c.equal, &source{fsys: fsys, path: file, root: root, name: strings.TrimPrefix(file, root+"/"), inPackage: true})
+	err := fs.WalkDir(e.tree.fsys, e.root, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && path.Ext(file) == ".py" && e.tree.sources[file] == nil {
+			name := strings.TrimPrefix(file, e.root+"/")
+			e.byFolder[path.Dir(name)] = append(e.byFolder[path.Dir(name)], &source{fsys: e.tree.fsys, path: file, root: e.root, name: name, inPackage: true})
 		}
 		return err
 	})
-	c.err = cmp.Or(c.err, err)
-	slices.SortFunc(c.equal, func(a, b *source) int { return compareName(a, b.name) })
-	return c.equal
+	e.err = cmp.Or(e.err, err)
 }
 
-// mentionsAny reports whether text has one of the names between prefix and the byte end.
-func mentionsAny(text, prefix string, end byte, names map[string]bool) bool {
-	for {
-		var found bool
-		if _, text, found = strings.Cut(text, prefix); !found {
-			return false
-		}
-		length := strings.IndexByte(text, end)
-		if length < 0 {
-			return false
-		}
-		if names[text[:length]] {
-			return true
-		}
-		text = text[length:]
+// named returns the file with that name below root as a list of one, or none.
+func (e *equalFiles) named(name string) []*source {
+	files := e.inFolder(path.Dir(name))
+	i, found := slices.BinarySearchFunc(files, name, func(file *source, name string) int { return strings.Compare(file.name, name) })
+	if !found {
+		return nil
 	}
+	return files[i : i+1 : i+1]
+}
+
+// where returns the files whose names are wanted.
+func (e *equalFiles) where(wanted func(name string) bool) []*source {
+	e.inFolder(".")
+	var files []*source
+	for _, folder := range slices.Sorted(maps.Keys(e.byFolder)) {
+		for _, file := range e.byFolder[folder] {
+			if wanted(file.name) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// importing returns the files that import a module's types from another folder.
+func (e *equalFiles) importing(module string) []*source {
+	if e.byImport == nil {
+		files := e.where(func(string) bool { return true })
+		imports := make([][]string, len(files))
+		e.err = cmp.Or(e.err, treediff.ForEach(len(files), func(w *treediff.Worker, i int) error {
+			text, err := readText(e.tree.fsys, files[i].path, w.Read)
+			imports[i] = pyapi.ModuleImports(text)
+			return err
+		}))
+		e.byImport = map[string][]*source{}
+		for i, file := range files {
+			for _, name := range imports[i] {
+				e.byImport[name] = append(e.byImport[name], file)
+			}
+		}
+	}
+	var files []*source
+	for _, name := range pyapi.ImportNames(module) {
+		files = append(files, e.byImport[name]...)
+	}
+	return files
+}
+
+// read parses those of the files that are not parsed yet, and returns all that are readable, each once.
+func (e *equalFiles) read(files []*source) []*source {
+	files = slices.Compact(slices.SortedFunc(slices.Values(files), func(a, b *source) int { return strings.Compare(a.name, b.name) }))
+	unread := slices.DeleteFunc(slices.Clone(files), func(file *source) bool { return file.parsed != nil || file.unreadable != nil })
+	if e.err == nil {
+		e.err = readAll(unread, func() {})
+	}
+	return slices.DeleteFunc(files, func(file *source) bool { return file.parsed == nil })
 }

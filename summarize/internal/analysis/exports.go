@@ -1,67 +1,49 @@
 package analysis
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
-
-// findStale makes the files that only this side's __init__.py exports count on this side alone.
-// Not every build deletes the file of a resource that is gone.
-func (c *comparison) findStale(s *side) {
-	for _, name := range slices.Sorted(maps.Keys(s.changed)) {
-		init := s.changed[name]
-		if init.File == nil || !init.Generated || init.counterpart == nil || init.counterpart.File == nil || !init.counterpart.Generated {
-			continue
-		}
-		for _, module := range without(init.StarImports, init.counterpart.StarImports) {
-			name := path.Join(path.Dir(name), strings.TrimPrefix(module, ".")+".py")
-			if strings.HasPrefix(module, "._") {
-				continue
-			}
-			if file := s.changed[name]; file != nil {
-				if file.counterpart != nil {
-					file.counterpart.stale = true
-				}
-			} else if file := c.unreadEqualFile(name); file != nil {
-				c.err = cmp.Or(c.err, readAll([]*source{file}, nil))
-				s.changed[name] = file
-			}
-		}
-	}
-}
 
 // judgeExports decides about the files that only point at others. A change in an __init__.py is
 // API if what it exports or registers came or went too, and unexplained if not.
 func (c *comparison) judgeExports() {
 	modules := map[string]bool{}
+	addModule := func(file string, hasAPI bool) {
+		for module := strings.TrimSuffix(file, path.Ext(file)); module != "."; module = path.Dir(module) {
+			modules[module] = modules[module] || hasAPI
+		}
+	}
 	tokens := map[string]bool{}
 	for _, sides := range [][2]*side{{c.old, c.new}, {c.new, c.old}} {
 		for name, file := range sides[0].changed {
-			if file.counterpart == nil || file.counterpart.stale {
-				for module := strings.TrimSuffix(name, path.Ext(name)); module != "."; module = path.Dir(module) {
-					modules[module] = modules[module] || file.changesAPI
-				}
+			if file.counterpart == nil {
+				addModule(name, file.changesAPI)
 			}
 		}
-		for _, d := range sides[0].order {
-			if other := sides[1].defs[d.key()]; d.Kind == pyapi.Resource && (other.Def == nil || other.Token != d.Token) {
-				tokens[d.Token] = true
+		for name := range sides[1].unexported {
+			if file := sides[0].file(name); file != nil {
+				addModule(name, file.changesAPI || sides[0].changed[name] == nil && len(file.parsed.Defs) > 0)
+			}
+		}
+		for _, def := range sides[0].changedDefs.all {
+			if other := sides[1].changedDefs.byName[keyOf(def)]; def.Kind == api.Resource && (other == nil || other.Token != def.Token) {
+				tokens[def.Token] = true
 			}
 		}
 	}
 	for _, s := range []*side{c.old, c.new} {
 		for _, file := range s.changed {
-			if file.File != nil && (file.counterpart == nil || file.counterpart.File != nil) {
+			if file.parsed != nil && (file.counterpart == nil || file.counterpart.parsed != nil) {
 				file.judgeExports(modules, tokens)
 			}
 		}
-		if stub, vars := s.changed["config/__init__.pyi"], s.changed["config/vars.py"]; stub != nil && vars != nil && vars.changesAPI {
-			stub.changesAPI = stub.counterpart == nil || stub.File == nil || stub.counterpart.File == nil || !stub.WiredAlike(stub.counterpart.File)
+		if stub, vars := s.changed["config/__init__.pyi"], s.changed[configFile]; stub != nil && vars != nil && vars.changesAPI {
+			stub.changesAPI = stub.counterpart == nil || stub.parsed == nil || stub.counterpart.parsed == nil || !stub.parsed.ForwardsAlike(stub.counterpart.parsed)
 		}
 	}
 }
@@ -69,29 +51,35 @@ func (c *comparison) judgeExports() {
 // judgeExports looks at what this version of the file has and its counterpart lacks. modules has
 // an entry for each module that came or went, which is true if API came or went with it.
 func (s *source) judgeExports(modules, tokens map[string]bool) {
-	other := &pyapi.File{ListsAllModules: s.ListsAllModules}
+	other := &pyapi.File{ListsAllModules: s.parsed.ListsAllModules}
 	if s.counterpart != nil {
-		other = s.counterpart.File
+		other = s.counterpart.parsed
 	}
-	for _, name := range without(s.Exports, other.Exports) {
+	for _, name := range without(s.parsed.Exports, other.Exports) {
 		isAPI, cameOrWent := modules[path.Join(path.Dir(s.name), name)]
 		s.changesAPI = s.changesAPI || isAPI
 		s.unexplained = s.unexplained || !cameOrWent
 	}
-	for _, target := range without(s.LazyImports, other.LazyImports) {
+	for _, target := range without(s.parsed.LazyImports, other.LazyImports) {
 		s.unexplained = s.unexplained || s.root != "." && !strings.HasPrefix(target, path.Base(s.root)+".")
 	}
 	if s.counterpart != nil && path.Base(s.root) != path.Base(s.counterpart.root) {
 		return // the table names the package in every entry
 	}
 	// The first generators registered resources in each module, and later ones in a table at the top.
-	if s.ListsAllModules != other.ListsAllModules || !s.ListsAllModules && other.Registry == nil {
+	if s.parsed.ListsAllModules != other.ListsAllModules || !s.parsed.ListsAllModules && other.Registry == nil {
 		return
 	}
-	for token := range s.Registry {
-		if s.Registry[token] != other.Registry[token] {
+	for token := range s.parsed.Registry {
+		if s.parsed.Registry[token] != other.Registry[token] {
 			s.changesAPI = s.changesAPI || tokens[token]
 			s.unexplained = s.unexplained || !tokens[token]
 		}
 	}
+}
+
+// without returns the names that are not among others.
+func without(names, others []string) []string {
+	drop := setOf(others)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return drop[name] })
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
@@ -17,9 +16,8 @@ import (
 
 // Limits on one comparison, over both sides. They keep its memory under 2 GB.
 const (
-	MaxDefinitions = 500_000
-	MaxProperties  = 3_000_000
-	MaxDifferences = 200_000
+	maxDefinitions = 500_000
+	maxProperties  = 3_000_000
 )
 
 var errNotRegular = errors.New("it is not a regular file")
@@ -35,14 +33,14 @@ type source struct {
 	// onlyDeletes is that of its Pair.
 	onlyDeletes bool
 
-	// File is nil if the file is unreadable.
-	*pyapi.File
+	// parsed is nil if the file is unreadable, or is an equal one that is not read yet.
+	parsed     *pyapi.File
 	unreadable error
 
 	// counterpart is the changed file with the same name on the other side.
 	counterpart *source
-	// stale is set if only the counterpart is exported.
-	stale bool
+	// stars caches parsed.StarImports as a set.
+	stars map[string]bool
 	// changesAPI and unexplained are verdicts on the file's difference.
 	changesAPI, unexplained bool
 	// reported are the hand-written top-level names that have a finding.
@@ -54,30 +52,54 @@ func (s *source) isAPI() bool {
 	if slices.Contains([]string{"test", "tests", "examples"}, path.Base(s.root)) {
 		return false
 	}
-	return s.inPackage || s.File != nil && s.Generated
+	return s.inPackage || s.isGenerated()
 }
 
-// tree is one side.
+func (s *source) isGenerated() bool { return s.parsed != nil && s.parsed.Generated }
+
+func (s *source) starImports() map[string]bool {
+	if s.stars == nil {
+		s.stars = setOf(s.parsed.StarImports)
+	}
+	return s.stars
+}
+
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}
+
+// tree is the files of one SDK.
 type tree struct {
 	fsys fs.FS
 	// sources are the Python files that differ, by path.
-	sources   map[string]*source
-	isPackage map[string]bool
+	sources map[string]*source
+	// listings caches entries.
+	listings sync.Map
 }
 
-func newTree(fsys fs.FS) *tree {
-	return &tree{fsys: fsys, sources: map[string]*source{}, isPackage: map[string]bool{}}
-}
+func newTree(fsys fs.FS) *tree { return &tree{fsys: fsys, sources: map[string]*source{}} }
 
-func (t *tree) hasInit(dir string) bool {
-	found, known := t.isPackage[dir]
-	if !known {
-		_, err := fs.Lstat(t.fsys, path.Join(dir, "__init__.py"))
-		found = err == nil
-		t.isPackage[dir] = found
+// entries returns the names in a folder, and none for what is no folder.
+func (t *tree) entries(dir string) map[string]bool {
+	if names, known := t.listings.Load(dir); known {
+		return names.(map[string]bool)
 	}
-	return found
+	names := map[string]bool{}
+	if info, err := fs.Lstat(t.fsys, dir); err == nil && info.IsDir() {
+		entries, _ := fs.ReadDir(t.fsys, dir) // the comparison of files has listed it already
+		for _, entry := range entries {
+			names[entry.Name()] = true
+		}
+	}
+	t.listings.Store(dir, names)
+	return names
 }
+
+func (t *tree) hasInit(dir string) bool { return t.entries(dir)["__init__.py"] }
 
 // locate finds a file's package: the outermost folder with an __init__.py, else the first folder.
 func (t *tree) locate(file string) *source {
@@ -85,7 +107,7 @@ func (t *tree) locate(file string) *source {
 	for !t.hasInit(s.root) {
 		dir, rest, found := strings.Cut(s.name, "/")
 		if !found {
-			if dir, rest, found = strings.Cut(file, "/"); found {
+			if dir, rest, found := strings.Cut(file, "/"); found {
 				s.root, s.name = dir, rest
 			}
 			return s
@@ -115,21 +137,20 @@ func readChanged(before, after *tree, pairs []Pair, progress func(done, total in
 	}
 	var mutex sync.Mutex
 	done := 0
-	return readAll(sources, func(string) bool {
+	return readAll(sources, func() {
 		if progress != nil {
 			mutex.Lock()
 			defer mutex.Unlock()
 			done++
 			progress(done, len(sources))
 		}
-		return true
 	})
 }
 
 var readers = sync.Pool{New: func() any { return new(pyapi.Reader) }}
 
-// readAll reads sources on all cores. If wanted is set, it parses only those whose text it accepts.
-func readAll(sources []*source, wanted func(text string) bool) error {
+// readAll reads sources on all cores. It calls started for each.
+func readAll(sources []*source, started func()) error {
 	var definitions, properties atomic.Int64
 	return treediff.ForEach(len(sources), func(w *treediff.Worker, i int) error {
 		s := sources[i]
@@ -138,25 +159,27 @@ func readAll(sources []*source, wanted func(text string) bool) error {
 			s.unreadable = err
 			return nil
 		}
-		if err != nil || wanted != nil && !wanted(text) {
+		if err != nil {
 			return err
 		}
+		started()
 		reader := readers.Get().(*pyapi.Reader)
 		if !w.HasLargeFile() {
 			defer readers.Put(reader)
 		}
-		if s.File, s.unreadable = reader.Read(s.name, text); s.File == nil {
+		s.parsed, s.unreadable = reader.Read(s.name, text)
+		if s.parsed == nil {
 			return nil
 		}
-		if definitions.Add(int64(len(s.Defs))) > MaxDefinitions || properties.Add(int64(s.Properties)) > MaxProperties {
+		if definitions.Add(int64(len(s.parsed.Defs))) > maxDefinitions || properties.Add(int64(s.parsed.Properties)) > maxProperties {
 			return fmt.Errorf("the API is %w: the files that differ have more than %d definitions or %d properties",
-				treediff.ErrTooLarge, MaxDefinitions, MaxProperties)
+				treediff.ErrTooLarge, maxDefinitions, maxProperties)
 		}
 		return nil
 	})
 }
 
-// readText follows no symbolic link. The text shares the memory that read returns.
+// readText follows no symbolic link.
 func readText(fsys fs.FS, file string, read func(treediff.Entry) ([]byte, error)) (string, error) {
 	entry, err := treediff.Lookup(fsys, file)
 	if err != nil {
@@ -166,5 +189,5 @@ func readText(fsys fs.FS, file string, read func(treediff.Entry) ([]byte, error)
 		return "", errNotRegular
 	}
 	content, err := read(entry)
-	return unsafe.String(unsafe.SliceData(content), len(content)), err
+	return string(content), err
 }

@@ -3,6 +3,9 @@
 package apidiff
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
@@ -31,6 +34,42 @@ type Difference struct {
 
 	// Before, After and Detail are as in summarize.Change.
 	Before, After, Detail string
+
+	// cause is the difference that this one follows from, such as its resource's removal, or nil.
+	cause  *Difference
+	origin origin
+}
+
+// Def is the definition that a report names: the old one of a move or a removal, else the new one.
+func (d *Difference) Def() *api.Def {
+	if d.Rule == rules.ResourceMoved || d.Rule == rules.FunctionMoved {
+		return d.Old
+	}
+	return cmp.Or(d.New, d.Old)
+}
+
+// Names returns what a report calls the difference's owner and member. newMember is "" unless it differs.
+func (d *Difference) Names() (owner, member, newMember string) {
+	owner = d.Def().Name
+	switch {
+	case d.Rule == rules.MethodAdded, d.Rule == rules.MethodRemoved:
+		owner, member, _ = strings.Cut(owner, ".")
+	case d.Rule == rules.TypeRemoved && d.Old.Kind == api.Resource:
+		owner = d.Old.ArgsClass
+	case d.isRename():
+		member, newMember = d.OldMember.Keyword(), d.NewMember.Keyword()
+	case d.OldMember != nil, d.NewMember != nil:
+		member = cmp.Or(d.OldMember, d.NewMember).Keyword() + d.Below
+	}
+	return owner, member, newMember
+}
+
+func (d *Difference) isRename() bool {
+	return d.OldMember != nil && d.NewMember != nil && d.OldMember.Name != d.NewMember.Name
+}
+
+func (d *Difference) addDetail(sentence string) {
+	d.Detail = strings.TrimSpace(d.Detail + " " + sentence)
 }
 
 // Part says which list of a definition's members a difference is in.

@@ -3,6 +3,7 @@ package pyapi
 import (
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -11,19 +12,19 @@ const maxTypeDepth = 64
 
 // annotation is a type with what its outer wrappers say.
 type annotation struct {
-	typ *Type
-	// optionals counts the Optional wrappers. The _output twin of a function has two on an optional input.
+	typ *api.Type
+	// optionals counts the Optional wrappers. The _output variant of a function has two on an optional input.
 	optionals int
-	// lifted is set for Input[T] and Output[T].
-	lifted bool
-	// liftsItems is set if the items of a list or map are Input[T].
-	liftsItems bool
-	literal    string
-	// shape is what the annotations of one input share across all its twins.
+	// takesOutput is set for Input[T] and Output[T].
+	takesOutput bool
+	// itemsTakeOutputs is set if the items of a list or map are Input[T].
+	itemsTakeOutputs bool
+	literal          string
+	// shape is what the annotations of one input share across all its variants.
 	shape string
 }
 
-var twinMarks = strings.NewReplacer("Optional", "", "Args", "", "Dict", "", "[", "", "]", "")
+var variantMarks = strings.NewReplacer("Optional", "", "Args", "", "Dict", "", "[", "", "]", "")
 
 // annotation reads an annotation, or finds it among those read in this module.
 func (r *Reader) annotation(tokens pytoken.Tokens) annotation {
@@ -40,16 +41,16 @@ func (r *Reader) annotation(tokens pytoken.Tokens) annotation {
 	key := string(r.scratch)
 	var a annotation
 	a.typ = r.unwrap(tokens, &a, 0)
-	a.shape = twinMarks.Replace(a.typ.String())
-	a.liftsItems = strings.Contains(key, "Sequence[pulumi.Input[") || strings.Contains(key, "str,pulumi.Input[")
+	a.shape = variantMarks.Replace(a.typ.String())
+	a.itemsTakeOutputs = strings.Contains(key, "Sequence[pulumi.Input[") || strings.Contains(key, "str,pulumi.Input[")
 	r.annotations[key] = a
 	return a
 }
 
 // unwrap reads a type, and records its outer wrappers in a.
-func (r *Reader) unwrap(tokens pytoken.Tokens, a *annotation, depth int) *Type {
+func (r *Reader) unwrap(tokens pytoken.Tokens, a *annotation, depth int) *api.Type {
 	if depth > maxTypeDepth || len(tokens) == 0 {
-		return &Type{Name: tokens.String()}
+		return &api.Type{Name: tokens.String()}
 	}
 	if len(tokens) == 1 && tokens[0].Kind == pytoken.String {
 		return r.forwardReference(tokens[0].Inner(), a, depth)
@@ -62,7 +63,7 @@ func (r *Reader) unwrap(tokens pytoken.Tokens, a *annotation, depth int) *Type {
 		return r.named(tokens.String())
 	}
 	if end == 0 || !tokens.Is(end, "[") || tokens.After(end) != len(tokens) {
-		return &Type{Name: tokens.String()}
+		return &api.Type{Name: tokens.String()}
 	}
 	name, inside := plainName(tokens[:end].String()), tokens.Inside(end)
 	switch name {
@@ -70,55 +71,56 @@ func (r *Reader) unwrap(tokens pytoken.Tokens, a *annotation, depth int) *Type {
 		a.optionals++
 		return r.unwrap(inside, a, depth+1)
 	case "pulumi.Input", "pulumi.Output", "Input", "Output":
-		a.lifted = true
+		a.takesOutput = true
 		return r.unwrap(inside, a, depth+1)
 	case "pulumi.InputType":
 		return r.unwrap(inside, a, depth+1)
-	case Union:
+	case api.Union:
 		return withoutNone(union(r.typeList(inside, ",", depth)), a)
 	case "Literal":
 		if base := literalType(inside); base != "" && r.file.Generated {
 			a.literal = expression(inside)
-			return &Type{Name: base}
+			return &api.Type{Name: base}
 		}
-		var values []*Type
+		var values []*api.Type
 		for value := range inside.Split(",") {
-			values = append(values, &Type{Name: "Literal[" + expression(value) + "]"})
+			values = append(values, &api.Type{Name: "Literal[" + expression(value) + "]"})
 		}
 		return union(values)
 	}
-	return &Type{Name: name, Args: r.typeList(inside, ",", depth)}
+	return &api.Type{Name: name, Args: r.typeList(inside, ",", depth)}
 }
 
-func (r *Reader) forwardReference(text string, a *annotation, depth int) *Type {
+func (r *Reader) forwardReference(text string, a *annotation, depth int) *api.Type {
+	r.intern(&text) // the type outlives the file
 	if !strings.ContainsAny(text, "[|") {
-		return r.named(strings.Clone(text))
+		return r.named(text)
 	}
 	var scanner pytoken.Scanner
 	scanner.Reset(text)
 	head, _ := scanner.Next().Parts()
 	if len(head) == 0 {
-		return &Type{Name: strings.Clone(text)}
+		return &api.Type{Name: text}
 	}
 	return r.unwrap(head, a, depth+1)
 }
 
-func (r *Reader) typeList(tokens pytoken.Tokens, separator string, depth int) []*Type {
-	var types []*Type
+func (r *Reader) typeList(tokens pytoken.Tokens, separator string, depth int) []*api.Type {
+	var types []*api.Type
 	for part := range tokens.Split(separator) {
 		var a annotation
 		t := r.unwrap(part, &a, depth+1)
 		if a.optionals > 0 {
-			t = union([]*Type{t, noneType})
+			t = union([]*api.Type{t, noneType})
 		}
 		types = append(types, t)
 	}
 	return types
 }
 
-func withoutNone(t *Type, a *annotation) *Type {
+func withoutNone(t *api.Type, a *annotation) *api.Type {
 	last := len(t.Args) - 1
-	if t.Name != Union || last < 1 || t.Args[last].Name != None {
+	if t.Name != api.Union || last < 1 || t.Args[last].Name != api.None {
 		return t
 	}
 	a.optionals++
@@ -153,32 +155,32 @@ func plainName(name string) string {
 }
 
 // named resolves the ways in which generated code names a type of its own package.
-func (r *Reader) named(name string) *Type {
+func (r *Reader) named(name string) *api.Type {
 	name = plainName(name)
 	switch name {
-	case "str", "int", "float", "bool", "list", "dict", "bytes", Any, None:
-		return &Type{Name: name}
+	case "str", "int", "float", "bool", "list", "dict", "bytes", api.Any, api.None:
+		return &api.Type{Name: name}
 	}
 	qualifier, class, isQualified := cutLast(name)
 	var ref string
 	switch first, _, _ := strings.Cut(qualifier, "."); {
 	case !isQualified, first == outputsModule, first != "" && first[0] >= 'A' && first[0] <= 'Z':
-		return &Type{Name: name, Ref: Join(r.module, name)}
+		return &api.Type{Name: name, Ref: api.Join(r.module, name)}
 	case first == "_root_inputs", first == "_root_enums":
 		ref = class
 	case first == "_root_outputs":
-		ref = Join(outputsModule, class)
+		ref = api.Join(outputsModule, class)
 	case first == "pulumi", !r.file.Generated, first != "" && first[0] != '_' && strings.Contains(first, "_"):
-		return &Type{Name: name}
-	case Fold(qualifier) == Fold(class):
-		ref = Join(r.module, class)
+		return &api.Type{Name: name}
+	case api.Normalize(qualifier) == api.Normalize(class):
+		ref = api.Join(r.module, class)
 	default:
 		ref = strings.TrimPrefix(name, "_")
 	}
 	if strings.HasSuffix(qualifier, outputsModule) {
-		class = Join(outputsModule, class)
+		class = api.Join(outputsModule, class)
 	}
-	return &Type{Name: class, Ref: ref}
+	return &api.Type{Name: class, Ref: ref}
 }
 
 func cutLast(name string) (qualifier, last string, found bool) {

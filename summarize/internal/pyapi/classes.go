@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -14,19 +15,20 @@ func (r *Reader) generatedClass(statement pytoken.Tokens, marks decorators) bool
 	if !ok || c.body == nil {
 		return false
 	}
-	holdsTypes := r.stem == "_inputs" || r.stem == outputsModule || r.stem == "_enums"
+	holdsTypes := HoldsTypes(r.name)
 	if holdsTypes {
 		r.owner = strings.TrimSuffix(strings.TrimSuffix(c.name, "Dict"), "Args")
 	}
 	switch {
 	case marks.inputType, marks.outputType:
-		if def := r.objectType(c, marks); holdsTypes {
+		def := r.objectType(c, marks)
+		if holdsTypes {
 			r.add(def)
 		} else {
 			r.helpers[def.Name] = def
 		}
 	case len(c.bases) == 1 && c.bases[0] == "TypedDict":
-		r.dictTwin(c)
+		r.dictVariant(c)
 	case len(c.bases) == 2 && c.bases[1] == "Enum":
 		r.add(r.enum(c, marks))
 	case len(c.bases) == 1 && c.name == "Awaitable"+c.bases[0]:
@@ -83,37 +85,38 @@ func (r *Reader) generatedMethod(statement pytoken.Tokens) (function, bool) {
 
 // objectType reads a class marked as an input or output type: a nested type, a resource's
 // arguments or state, or a function's result.
-func (r *Reader) objectType(c class, marks decorators) *Def {
-	def := r.newDef(OutputType, c.name)
+func (r *Reader) objectType(c class, marks decorators) *api.Def {
+	def := r.newDef(api.OutputType, c.name)
 	if marks.inputType {
-		def.Kind = InputType
+		def.Kind = api.InputType
 	}
 	r.def = def
 	if len(c.bases) > 0 && r.stem != outputsModule || len(c.bases) > 1 || len(c.bases) == 1 && c.bases[0] != "dict" {
-		r.note("bases", strings.Join(c.bases, ","))
+		r.record("bases", strings.Join(c.bases, ","))
 	}
 	for statement, marks := range r.members(c) {
 		switch f, ok := r.generatedMethod(statement); {
 		case !ok:
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		case marks.isProperty():
 			r.getter(f, marks)
 		case marks.setter:
 			for _, p := range r.parameters(f) {
-				r.noteInput(f.name, r.annotation(p.annotation))
+				r.recordInput(f.name, r.annotation(p.annotation))
 			}
 			r.body(f.body, setterSpellings)
 		case f.name == "__init__", f.name == "_configure":
-			if inputs := r.signature(f); f.name == "__init__" {
+			inputs := r.signature(f)
+			if f.name == "__init__" {
 				def.Inputs = sorted(inputs)
 			}
 			r.body(f.body, constructorSpellings)
 		case !r.recognise(statement, outputMethodSpellings):
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		}
 	}
 	def.Outputs = sorted(def.Outputs)
-	if def.Kind == OutputType {
+	if def.Kind == api.OutputType {
 		// Users do not construct it, so its parameters matter only for their defaults.
 		for _, parameter := range def.Inputs {
 			if output := def.Output(parameter.Name); output != nil {
@@ -125,46 +128,46 @@ func (r *Reader) objectType(c class, marks decorators) *Def {
 	return def
 }
 
-// signature notes the parameters of a generated function, and returns them as inputs.
-func (r *Reader) signature(f function) []Member {
+// signature records the parameters of a generated function, and returns them as inputs.
+func (r *Reader) signature(f function) []api.Member {
 	r.inputs = r.inputs[:0]
 	for _, p := range r.parameters(f) {
-		if len(p.value) > 0 && (len(p.value) > 1 || p.value[0].Text != None) {
-			r.unexplained(p.value)
+		if len(p.value) > 0 && (len(p.value) > 1 || p.value[0].Text != api.None) {
+			r.recordUnknown(p.value)
 		}
-		if r.isPlumbing(p) {
+		if r.isPulumiParameter(p) {
 			continue
 		}
 		a := r.annotation(p.annotation)
-		if r.def.Kind == OutputType {
-			r.noteOn(p.name, "parameter", r.class, p.name)
+		if r.def.Kind == api.OutputType {
+			r.recordFor(p.name, "parameter", r.class, p.name)
 		} else {
-			r.noteInput(p.name, a)
+			r.recordInput(p.name, a)
 		}
-		if a.liftsItems && r.def.Kind == InputType {
-			r.noteOn(p.name, "items may be outputs", p.name)
+		if a.itemsTakeOutputs && r.def.Kind == api.InputType {
+			r.recordFor(p.name, "items may be outputs", p.name)
 		}
-		r.inputs = append(r.inputs, Member{
-			Name: r.intern(p.name), Type: a.typ, Need: need(len(p.value) > 0), Constant: a.literal,
-			Plain: !a.lifted && a.typ != nil && a.typ.Name != Any,
+		r.inputs = append(r.inputs, api.Member{
+			Name: p.name, Type: a.typ, Need: need(len(p.value) > 0), Constant: a.literal,
+			Plain: !a.takesOutput && a.typ != nil && a.typ.Name != api.Any,
 		})
 	}
 	return r.inputs
 }
 
-func (r *Reader) noteInput(name string, a annotation) {
-	r.noteOn(name, "input", strings.TrimSuffix(name, "_"), a.shape)
+func (r *Reader) recordInput(name string, a annotation) {
+	r.recordFor(name, "input", strings.TrimSuffix(name, "_"), a.shape)
 }
 
-// isPlumbing tells Pulumi's own parameters from the provider's.
-func (r *Reader) isPlumbing(p param) bool {
+// isPulumiParameter tells Pulumi's own parameters from the provider's.
+func (r *Reader) isPulumiParameter(p param) bool {
 	switch p.name {
 	case "__props__", "__name__", "__opts__", "_setter":
 		return true
 	case "opts":
 		return strings.Contains(p.annotation.String(), "Options")
 	case "resource_name", "args", "id":
-		return r.def.Kind == Resource && p.positional && (p.name == "resource_name" || len(r.inputs) == 0 && r.isOwnParameter(p))
+		return r.def.Kind == api.Resource && p.positional && (p.name == "resource_name" || len(r.inputs) == 0 && r.isOwnParameter(p))
 	}
 	return false
 }
@@ -172,32 +175,32 @@ func (r *Reader) isPlumbing(p param) bool {
 // isOwnParameter recognises the id that get takes, and the arguments class that a constructor does.
 func (r *Reader) isOwnParameter(p param) bool {
 	a := r.annotation(p.annotation)
-	return len(p.value) == 0 || !a.lifted && a.typ != nil && strings.HasPrefix(a.typ.Name, r.def.Name)
+	return len(p.value) == 0 || !a.takesOutput && a.typ != nil && strings.HasPrefix(a.typ.Name, r.def.Name)
 }
 
 func (r *Reader) getter(f function, marks decorators) {
 	a := r.annotation(f.returns)
-	r.output = Member{Name: r.intern(f.name), Type: a.typ, Need: need(a.optionals > 0), Constant: a.literal}
+	r.output = api.Member{Name: f.name, Type: a.typ, Need: need(a.optionals > 0), Constant: a.literal}
 	if !marks.property || !marks.getter {
-		r.noteOn(f.name, "half a getter", f.name)
+		r.recordFor(f.name, "half a getter", f.name)
 	}
 	if marks.wireName != "" {
-		r.noteOn(f.name, "wire", f.name, marks.wireName)
+		r.recordFor(f.name, "wire", f.name, marks.wireName)
 	}
 	if marks.deprecation != "" {
 		r.deprecateOutput(marks.deprecation)
 	}
 	r.statements(f.body, f.name, getterSpellings)
-	if r.def.Kind == InputType {
-		r.noteInput(f.name, a)
+	if r.def.Kind == api.InputType {
+		r.recordInput(f.name, a)
 	} else {
 		r.def.Outputs = append(r.def.Outputs, r.output)
 	}
 }
 
-// dictTwin notes the fields of XArgsDict, which say nothing that XArgs does not.
-func (r *Reader) dictTwin(c class) {
-	defer r.endPart(len(r.wiring), c.name)
+// dictVariant records the fields of XArgsDict, which say nothing that XArgs does not.
+func (r *Reader) dictVariant(c class) {
+	defer r.endVariant(len(r.forwarding), c.name)
 	field := ""
 	for statement := range c.body.Statements() {
 		head, block := statement.Parts()
@@ -207,17 +210,17 @@ func (r *Reader) dictTwin(c class) {
 			r.document(field, statement[0].Inner())
 		case head.IsKind(0, pytoken.Name) && head.Is(1, ":") && !hasValue && block == nil:
 			field = head[0].Text
-			r.noteInput(field, r.annotation(head[2:]))
+			r.recordInput(field, r.annotation(head[2:]))
 		case len(head) != 1 || !head.Is(0, "pass"):
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		}
 	}
 }
 
 var enumValue = compile(`NAME = EXPR`)
 
-func (r *Reader) enum(c class, marks decorators) *Def {
-	def := r.newDef(Enum, c.name)
+func (r *Reader) enum(c class, marks decorators) *api.Def {
+	def := r.newDef(api.Enum, c.name)
 	def.Token, def.Base = marks.token, c.bases[0]
 	value := ""
 	for statement := range c.body.Statements() {
@@ -225,10 +228,10 @@ func (r *Reader) enum(c class, marks decorators) *Def {
 		case isDocstringAt(statement, 0):
 			r.document(value, statement[0].Inner())
 		case enumValue.match(statement, &r.captures):
-			value = r.intern(r.captures.name)
-			def.Outputs = append(def.Outputs, Member{Name: value, Default: expression(r.captures.expr)})
+			value = r.captures.name
+			def.Outputs = append(def.Outputs, api.Member{Name: value, Default: expression(r.captures.expr)})
 		default:
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		}
 	}
 	def.Outputs = sorted(def.Outputs)

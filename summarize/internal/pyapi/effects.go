@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -18,7 +19,7 @@ type spelling struct {
 	inner spellings
 }
 
-func spell(effect func(*Reader, *captures), sources ...string) spellings {
+func withEffect(effect func(*Reader, *captures), sources ...string) spellings {
 	var table spellings
 	for _, source := range sources {
 		table = append(table, spelling{pattern: compile(source), effect: effect})
@@ -26,20 +27,20 @@ func spell(effect func(*Reader, *captures), sources ...string) spellings {
 	return table
 }
 
-// inert lists statements that one generator writes and another does not, or that only repeat the signature.
-func inert(sources ...string) spellings { return spell(nil, sources...) }
+// ignored lists statements that one generator writes and another does not, or that only repeat the signature.
+func ignored(sources ...string) spellings { return withEffect(nil, sources...) }
 
-// wired lists spellings of one statement whose absence, or other operands, would change what the code does.
-func wired(role string, sources ...string) spellings {
-	return spell(func(r *Reader, c *captures) { r.noteCaptures(role, c) }, sources...)
+// forwarding lists spellings of one statement whose absence, or other operands, would change what the code does.
+func forwarding(role string, sources ...string) spellings {
+	return withEffect(func(r *Reader, c *captures) { r.recordCaptures(role, c) }, sources...)
 }
 
-func (r *Reader) noteCaptures(role string, c *captures) {
+func (r *Reader) recordCaptures(role string, c *captures) {
 	subject := c.name
-	if subject == "" && r.owner == "" && role != "return" && role != "await" { // those two list the outputs
-		subject = frame
+	if subject == "" && r.owner == "" && role != "return" && role != "await" { // return and await list the outputs, so they change with any of them
+		subject = wholeDefinition
 	}
-	r.noteOn(subject, role, r.class, c.name, c.other, c.text, c.expr.String(), strconv.Itoa(c.count))
+	r.recordFor(subject, role, r.class, c.name, c.other, c.text, c.expr.String(), strconv.Itoa(c.count))
 }
 
 // body reads the statements of a function.
@@ -51,7 +52,7 @@ func (r *Reader) statements(block pytoken.Tokens, member string, table spellings
 		if isDocstringAt(statement, 0) {
 			r.document(member, statement[0].Inner())
 		} else if !r.recognise(statement, table) && !r.generatedImport(statement) {
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		}
 	}
 }
@@ -75,42 +76,43 @@ func (r *Reader) recognise(statement pytoken.Tokens, table spellings) bool {
 }
 
 // input finds the input that a parameter carries. A resource's constructor adds "_" to the names that it needs itself.
-func (r *Reader) input(parameter string) *Member {
+func (r *Reader) input(parameter string) *api.Member {
 	if input := r.def.Input(parameter); input != nil {
 		return input
 	}
 	return r.def.Input(strings.TrimSuffix(parameter, "_"))
 }
 
-// agree sets a field, or notes that twins give it different values.
-func (r *Reader) agree(field *string, value string) {
+// setOnce sets a field, or records that variants give it different values.
+func (r *Reader) setOnce(field *string, value string) {
 	if *field == "" {
-		*field = strings.Clone(value)
+		*field = value
 	} else if *field != value {
-		r.noteOn(frame, "disagrees", r.function, value)
+		r.recordFor(wholeDefinition, "disagrees", r.function, value)
 	}
 }
 
 func setDefault(r *Reader, c *captures) {
 	input := r.input(c.name)
 	if input == nil {
-		r.note("default", c.name, expression(c.expr))
+		r.record("default", c.name, expression(c.expr))
 		return
 	}
-	r.agree(&input.Default, expression(c.expr))
-	if input.Need = Optional; r.def.Kind == Function {
-		r.file.Traits |= AppliesFunctionDefaults
+	r.setOnce(&input.Default, expression(c.expr))
+	input.Need = api.Optional
+	if r.def.Kind == api.Function {
+		r.file.Shows |= api.FunctionDefaults
 	} else {
-		r.noteOn(input.Name, "default", input.Name, input.Default)
+		r.recordFor(input.Name, "default", input.Name, input.Default)
 	}
 }
 
 // setConstant reads the assignment of something other than the parameter itself.
 func setConstant(r *Reader, c *captures) {
 	if input := r.input(c.name); input != nil && len(c.expr) <= 2 && (!c.expr.IsKind(0, pytoken.Name) || c.expr.Is(0, "True") || c.expr.Is(0, "False")) {
-		r.agree(&input.Constant, expression(c.expr))
+		r.setOnce(&input.Constant, expression(c.expr))
 	}
-	r.noteCaptures("set", c)
+	r.recordCaptures("set", c)
 }
 
 func setSecretInput(r *Reader, c *captures) {
@@ -120,16 +122,16 @@ func setSecretInput(r *Reader, c *captures) {
 	passProperty(r, c)
 }
 
-// passProperty notes which parameter a resource sends as which property.
+// passProperty records which parameter a resource sends as which property.
 func passProperty(r *Reader, c *captures) {
-	r.noteOn(c.name, "property", r.function, c.name, c.other)
-	if r.function == "get" && c.other != None {
-		r.noteOn(c.other, "get parameter", c.other)
+	r.recordFor(c.name, "property", r.function, c.name, c.other)
+	if r.function == "get" && c.other != api.None {
+		r.recordFor(c.other, "get parameter", c.other)
 	}
 }
 
 func deprecateInput(r *Reader, c *captures) {
-	r.file.Traits |= MarksDeprecatedInputs
+	r.file.DeprecatesInputs = true
 	message := deprecationText(c.text)
 	if input := r.input(c.name); input != nil {
 		input.Deprecation = message
@@ -145,7 +147,7 @@ func deprecateDef(r *Reader, c *captures) {
 func documentDeprecation(r *Reader, c *captures) { r.document("", deprecationText(c.text)) }
 
 func (r *Reader) deprecateOutput(message string) {
-	r.file.Traits |= MarksDeprecatedOutputs
+	r.file.Shows |= api.OutputDeprecations
 	r.output.Deprecation = message
 	r.document(r.output.Name, message)
 }
@@ -154,24 +156,25 @@ func deprecateGetter(r *Reader, c *captures) { r.deprecateOutput(deprecationText
 
 func setToken(r *Reader, c *captures) {
 	token := c.text
-	if r.def.Kind == Resource && !strings.Contains(token, ":") {
+	if r.def.Kind == api.Resource && !strings.Contains(token, ":") {
 		token = "pulumi:providers:" + token
 	}
-	r.agree(&r.def.Token, token)
+	r.setOnce(&r.def.Token, token)
 }
 
 // callProvider reads the one statement of a function that reaches the provider.
 func callProvider(r *Reader, c *captures) {
 	setToken(r, c)
-	r.noteOn(frame, "call")
+	r.recordFor(wholeDefinition, "call")
 }
 
-// passToExists notes what get notes for the same property, so that exists adds nothing unless it is edited.
+// passToExists records the same fact as get does for the property. Not every generator writes
+// exists, so it must change no hash unless someone edits it.
 func passToExists(r *Reader, c *captures) {
-	if Fold(c.text) != Fold(c.name) {
-		r.noteCaptures("exists", c)
+	if api.Normalize(c.text) != api.Normalize(c.name) {
+		r.recordCaptures("exists", c)
 	}
-	r.noteOn(c.name, "get parameter", c.name)
+	r.recordFor(c.name, "get parameter", c.name)
 }
 
 func setAliases(r *Reader, c *captures) { r.def.Aliases = append(r.def.Aliases, stringsIn(c.each)...) }
@@ -186,7 +189,7 @@ func stringsIn(tokens pytoken.Tokens) []string {
 	var values []string
 	for _, token := range tokens {
 		if token.Kind == pytoken.String {
-			values = append(values, strings.Clone(token.Value()))
+			values = append(values, token.Value())
 		}
 	}
 	return values

@@ -3,23 +3,24 @@ package pyapi
 import (
 	"encoding/json"
 	"slices"
-	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 )
 
 // The statements of a generated __init__.py.
 var packageSpellings = slices.Concat(
-	inert(`from . import _utilities`),
-	spell(exportAll, `from .NAME import *`),
-	spell(export, `from . import NAME`),
-	spell(exportLazily, `NAME = _utilities.lazy_import('TEXT')`),
-	spell(exportEach, `from . import (EACH(NAME))`),
-	spell(registerAll, `_utilities.register(EACH(NAME="ANY"))`),
-	spell(registerOne,
+	ignored(`from . import _utilities`),
+	withEffect(exportAll, `from .NAME import *`),
+	withEffect(export, `from . import NAME`),
+	withEffect(exportLazily, `NAME = _utilities.lazy_import('TEXT')`),
+	withEffect(exportEach, `from . import (EACH(NAME))`),
+	withEffect(registerAll, `_utilities.register(EACH(NAME="ANY"))`),
+	withEffect(registerOne,
 		"if typ == 'TEXT':\n return NAME(name, pulumi.ResourceOptions(urn=urn))",
 		"elif typ == 'TEXT':\n return NAME(name, pulumi.ResourceOptions(urn=urn))",
 	),
-	spellings{{pattern: compile("if typing.TYPE_CHECKING:\n BLOCK"), inner: inert(`import CLASS as NAME`, `NAME = OTHER`)}},
-	inert(
+	spellings{{pattern: compile("if typing.TYPE_CHECKING:\n BLOCK"), inner: ignored(`import CLASS as NAME`, `NAME = OTHER`)}},
+	ignored(
 		"else:\n raise Exception(f'unknown resource type {typ}')",
 		"else:\n BLOCK",
 		"def _register_module():\n BLOCK",
@@ -38,7 +39,7 @@ var packageSpellings = slices.Concat(
 	),
 )
 
-func export(r *Reader, c *captures) { r.file.Exports = append(r.file.Exports, strings.Clone(c.name)) }
+func export(r *Reader, c *captures) { r.file.Exports = append(r.file.Exports, c.name) }
 
 func exportAll(r *Reader, c *captures) {
 	export(r, c)
@@ -53,7 +54,7 @@ func exportEach(r *Reader, c *captures) {
 
 func exportLazily(r *Reader, c *captures) {
 	export(r, c)
-	r.file.LazyImports = append(r.file.LazyImports, strings.Clone(c.text))
+	r.file.LazyImports = append(r.file.LazyImports, c.text)
 }
 
 func registerOne(r *Reader, c *captures) { r.register(c.text, c.name) }
@@ -71,15 +72,15 @@ func registerAll(r *Reader, c *captures) {
 			Class   string            `json:"class"`
 		}
 		if err := json.Unmarshal([]byte(table), &entries); err != nil {
-			r.note("registry", table)
+			r.record("registry", table)
 		}
 		for _, entry := range entries {
 			target := entry.Package + " " + entry.Module + " " + entry.FQN
 			for token, class := range entry.Classes {
-				r.register(token, Join(target, class))
+				r.register(token, api.Join(target, class))
 			}
 			if entry.Token != "" {
-				r.register(entry.Token, Join(target, entry.Class))
+				r.register(entry.Token, api.Join(target, entry.Class))
 			}
 		}
 	}
@@ -89,5 +90,6 @@ func (r *Reader) register(token, class string) {
 	if r.file.Registry == nil {
 		r.file.Registry = map[string]string{}
 	}
-	r.file.Registry[strings.Clone(token)] = strings.Clone(class)
+	r.intern(&class)
+	r.file.Registry[token] = class
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -14,29 +15,29 @@ const (
 	returnValue = "return"
 )
 
-// generatedFunction reads a function that invokes the provider, or its _output twin.
+// generatedFunction reads a function that invokes the provider, or its _output variant.
 func (r *Reader) generatedFunction(statement pytoken.Tokens, marks decorators) bool {
 	f, ok := r.generatedMethod(statement)
-	if !ok || !marks.lifted && !mentions(f.body, "__args__") {
+	if !ok || !marks.outputVariant && !mentions(f.body, "__args__") {
 		return false
 	}
-	defer r.endFunction(len(r.wiring), f, marks, strconv.FormatBool(marks.lifted))
-	if name, isTwin := strings.CutSuffix(f.name, outputSuffix); isTwin && r.functions[name] != nil {
+	defer r.endFunction(len(r.forwarding), f, marks, strconv.FormatBool(marks.outputVariant))
+	if name, isVariant := strings.CutSuffix(f.name, outputSuffix); isVariant && r.functions[name] != nil {
 		r.def = r.functions[name]
 		r.signature(f)
 	} else {
-		r.def = r.newDef(Function, f.name)
+		r.def = r.newDef(api.Function, f.name)
 		r.functions[r.def.Name] = r.def
 		r.add(r.def)
 		inputs := r.signature(f)
 		for i := range inputs {
-			inputs[i].Need, inputs[i].Plain = Unknown, false
+			inputs[i].Need, inputs[i].Plain = api.Unknown, false
 			r.def.Positional = append(r.def.Positional, inputs[i].Name)
 		}
 		r.def.Inputs = sorted(inputs)
 		r.result(f, "")
 	}
-	if r.annotation(f.returns).lifted {
+	if r.annotation(f.returns).takesOutput {
 		r.readNeeds(f)
 	}
 	r.body(f.body, invokeSpellings)
@@ -54,8 +55,8 @@ func (r *Reader) readNeeds(f function) {
 }
 
 // method reads a resource's method that calls the provider.
-func (r *Reader) method(resource *Def, f function) {
-	r.def = r.newDef(Method, Join(resource.Name, f.name))
+func (r *Reader) method(resource *api.Def, f function) {
+	r.def = r.newDef(api.Method, api.Join(resource.Name, f.name))
 	r.owner = r.def.Name
 	r.add(r.def)
 	r.def.Inputs = sorted(r.signature(f))
@@ -68,16 +69,16 @@ func (r *Reader) result(f function, scope string) {
 	returns := r.annotation(f.returns).typ
 	var names []string
 	if returns != nil {
-		names = append(names, returns.Name, Join(scope, returns.Name), strings.TrimPrefix(returns.Name, "Awaitable"))
+		names = append(names, returns.Name, api.Join(scope, returns.Name), strings.TrimPrefix(returns.Name, "Awaitable"))
 	}
 	if at := slices.IndexFunc(f.body, func(t pytoken.Token) bool { return t.Text == "typ" }); at >= 0 && f.body.Is(at+1, "=") {
 		names = append(names, f.body[at+2:dottedEnd(f.body, at+2)].String())
 	}
-	if class := r.claim(names...); class != nil {
-		r.def.Outputs = class.Outputs
-		r.note("result", class.Name)
-	} else if returns != nil && returns.Name != None && returns.String() != "Awaitable[None]" {
-		r.def.Outputs = []Member{{Name: returnValue, Type: returns, Need: Required}}
+	if class := r.takeHelper(names...); class != nil {
+		r.def.Outputs, r.def.ResultClass = class.Outputs, class.Name
+		r.record("result", class.Name)
+	} else if returns != nil && returns.Name != api.None && returns.String() != "Awaitable[None]" {
+		r.def.Outputs = []api.Member{{Name: returnValue, Type: returns, Need: api.Required}}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -21,13 +22,15 @@ func (r *Reader) markPrivate() {
 	}
 }
 
-// fileUnderName adds a top-level statement of a hand-written file to File.Code. Imports and
-// __all__ only follow the rest.
-func (r *Reader) fileUnderName(statement pytoken.Tokens) {
-	if r.scratch = appendCode(r.scratch[:0], statement); len(r.scratch) == 0 || statement.Is(0, "import") || statement.Is(0, "from") || statement.Is(0, "__all__") {
+// hashUnderName adds a top-level statement of a hand-written file to File.CodeHashes. It leaves out
+// imports and __all__, which change whenever a name comes or goes.
+func (r *Reader) hashUnderName(statement pytoken.Tokens) {
+	r.scratch = appendCode(r.scratch[:0], statement)
+	if len(r.scratch) == 0 || statement.Is(0, "import") || statement.Is(0, "from") || statement.Is(0, "__all__") {
 		return
 	}
-	if r.pendingCode += Digest(maphash.Bytes(seed, r.scratch)); statement.Is(0, "@") {
+	r.decoratorsHash += Hash(maphash.Bytes(seed, r.scratch))
+	if statement.Is(0, "@") {
 		return
 	}
 	name, _, _ := assignment(statement)
@@ -36,8 +39,8 @@ func (r *Reader) fileUnderName(statement pytoken.Tokens) {
 	} else if c, ok := parseClass(statement); ok {
 		name = c.name
 	}
-	r.file.Code[strings.Clone(name)] += r.pendingCode
-	r.pendingCode = 0
+	r.file.CodeHashes[name] += r.decoratorsHash
+	r.decoratorsHash = 0
 }
 
 // handWritten reads the names that a top-level statement defines.
@@ -45,7 +48,7 @@ func (r *Reader) handWritten(statement pytoken.Tokens, marks decorators) {
 	head, block := statement.Parts()
 	if f, ok := parseFunction(statement); ok {
 		if !marks.overload {
-			r.add(r.handWrittenFunction(r.newDef(Function, f.name), f, marks))
+			r.add(r.handWrittenFunction(r.newDef(api.Function, f.name), f, marks))
 		}
 		return
 	}
@@ -71,7 +74,7 @@ func (r *Reader) handWritten(statement pytoken.Tokens, marks decorators) {
 		}
 	default:
 		if name, _, ok := assignment(head); ok {
-			r.add(r.newDef(Variable, name))
+			r.add(r.newDef(api.Variable, name))
 		}
 	}
 }
@@ -104,19 +107,19 @@ func (r *Reader) reexports(head pytoken.Tokens) {
 		if len(name) == 0 {
 			continue
 		}
-		def := r.newDef(Variable, name[len(name)-1].Text)
+		def := r.newDef(api.Variable, name[len(name)-1].Text)
 		def.Private = r.stem != "__init__" || !module.Is(0, ".")
 		r.add(def)
 	}
 }
 
 func (r *Reader) handWrittenClass(c class, marks decorators) {
-	def := r.newDef(Class, c.name)
+	def := r.newDef(api.Class, c.name)
 	switch {
 	case c.extends("Resource"):
-		def.Kind, def.Token = Resource, cmp.Or(marks.token, registeredToken(c.body))
+		def.Kind, def.Token = api.Resource, cmp.Or(marks.token, registeredToken(c.body))
 	case c.extends("Enum"), c.extends("Flag"):
-		def.Kind, def.Token, def.Base = Enum, marks.token, enumBase(c.bases)
+		def.Kind, def.Token, def.Base = api.Enum, marks.token, enumBase(c.bases)
 	}
 	def.Deprecation = marks.deprecation
 	r.add(def)
@@ -139,15 +142,15 @@ func enumBase(bases []string) string {
 	return ""
 }
 
-func (r *Reader) handWrittenAttribute(class *Def, statement pytoken.Tokens) {
+func (r *Reader) handWrittenAttribute(class *api.Def, statement pytoken.Tokens) {
 	name, annotation, ok := assignment(statement)
 	_, value, hasValue := statement.Cut("=")
 	switch {
 	case !ok, !isPublic(name):
-	case class.Kind != Enum:
+	case class.Kind != api.Enum:
 		class.Outputs = append(class.Outputs, r.handWrittenOutput(name, annotation))
 	case hasValue:
-		class.Outputs = append(class.Outputs, Member{Name: r.intern(name), Default: expression(value)})
+		class.Outputs = append(class.Outputs, api.Member{Name: name, Default: expression(value)})
 	}
 }
 
@@ -155,13 +158,13 @@ func (r *Reader) handWrittenAttribute(class *Def, statement pytoken.Tokens) {
 func registeredToken(body pytoken.Tokens) string {
 	for i := range body {
 		if body.Is(i, "__init__") && body.Is(i+1, "(") && body[i+2].IsPlainString() && strings.Count(body[i+2].Text, ":") == 2 {
-			return strings.Clone(body[i+2].Value())
+			return body[i+2].Value()
 		}
 	}
 	return ""
 }
 
-func (r *Reader) handWrittenMember(class *Def, statement pytoken.Tokens, marks decorators) {
+func (r *Reader) handWrittenMember(class *api.Def, statement pytoken.Tokens, marks decorators) {
 	f, isFunction := parseFunction(statement)
 	head, _ := statement.Parts()
 	switch {
@@ -173,29 +176,29 @@ func (r *Reader) handWrittenMember(class *Def, statement pytoken.Tokens, marks d
 			r.handWrittenInputs(class, f)
 		}
 	case !isPublic(f.name):
-	case marks.property && class.Kind != Enum:
+	case marks.property && class.Kind != api.Enum:
 		output := r.handWrittenOutput(f.name, f.returns)
 		output.Deprecation = marks.deprecation
 		class.Outputs = append(class.Outputs, output)
 	default:
-		r.add(r.handWrittenFunction(r.newDef(Method, Join(class.Name, f.name)), f, marks))
+		r.add(r.handWrittenFunction(r.newDef(api.Method, api.Join(class.Name, f.name)), f, marks))
 	}
 }
 
-func (r *Reader) handWrittenFunction(def *Def, f function, marks decorators) *Def {
+func (r *Reader) handWrittenFunction(def *api.Def, f function, marks decorators) *api.Def {
 	def.Deprecation = marks.deprecation
 	r.handWrittenInputs(def, f)
-	def.Outputs = []Member{r.handWrittenOutput(returnValue, f.returns)}
+	def.Outputs = []api.Member{r.handWrittenOutput(returnValue, f.returns)}
 	return def
 }
 
-func (r *Reader) handWrittenInputs(def *Def, f function) {
+func (r *Reader) handWrittenInputs(def *api.Def, f function) {
 	for _, p := range r.parameters(f) {
-		if def.Kind == Resource && (p.name == "opts" || p.name == "resource_name" || !isPublic(p.name)) {
+		if def.Kind == api.Resource && (p.name == "opts" || p.name == "resource_name" || !isPublic(p.name)) {
 			continue
 		}
-		input := Member{Name: r.intern(p.name), Type: r.annotation(p.annotation).typ, Need: need(len(p.value) > 0)}
-		if value := expression(p.value); value != None {
+		input := api.Member{Name: p.name, Type: r.annotation(p.annotation).typ, Need: need(len(p.value) > 0)}
+		if value := expression(p.value); value != api.None {
 			input.Default = value
 		}
 		def.Inputs = append(def.Inputs, input)
@@ -206,9 +209,9 @@ func (r *Reader) handWrittenInputs(def *Def, f function) {
 	def.Inputs = sorted(def.Inputs)
 }
 
-func (r *Reader) handWrittenOutput(name string, annotation pytoken.Tokens) Member {
+func (r *Reader) handWrittenOutput(name string, annotation pytoken.Tokens) api.Member {
 	a := r.annotation(annotation)
-	output := Member{Name: r.intern(name), Type: a.typ}
+	output := api.Member{Name: name, Type: a.typ}
 	if a.typ != nil {
 		output.Need = need(a.optionals > 0)
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -138,7 +139,8 @@ func (p pattern) matchEach(tokens pytoken.Tokens) (count int, ok bool) {
 	var c captures
 	for ; len(tokens) > 0; count++ {
 		var part pytoken.Tokens
-		if part, tokens, _ = tokens.Cut(","); !p.match(part, &c) {
+		part, tokens, _ = tokens.Cut(",")
+		if !p.match(part, &c) {
 			return 0, false
 		}
 	}
@@ -179,7 +181,7 @@ func (e *element) matchString(token pytoken.Token, c *captures) bool {
 		case "NAME":
 			ok = ok && bind(&c.name, value)
 		case "WIRE":
-			ok = ok && (value == c.name || Fold(value) == Fold(c.name))
+			ok = ok && (value == c.name || api.Normalize(value) == api.Normalize(c.name))
 		case "TEXT":
 			c.text = value
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/sdkregen/sdkregen/internal/testenv"
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
@@ -33,14 +34,14 @@ func TestReadsAPublishedResource(t *testing.T) {
 		}
 	}
 	file := read(t, "containerinstance/cg_profile.py", source.String())
-	if len(file.Defs) != 1 || file.Residue != 0 {
-		t.Fatalf("got %d definitions, and %q unexplained", len(file.Defs), file.FirstUnexplained)
+	if len(file.Defs) != 1 || file.UnknownCodeHash != 0 {
+		t.Fatalf("got %d definitions, and %q unexplained", len(file.Defs), file.FirstUnknownCode)
 	}
 	def := file.Defs[0]
-	required := slices.DeleteFunc(slices.Clone(def.Inputs), func(input pyapi.Member) bool { return input.Need != pyapi.Required })
+	required := slices.DeleteFunc(slices.Clone(def.Inputs), func(input api.Member) bool { return input.Need != api.Required })
 	got := fmt.Sprintf("%s %s: %d inputs, %d required, %d outputs, %d aliases", def.Path(), def.Token, len(def.Inputs), len(required), len(def.Outputs), len(def.Aliases))
 	want := "containerinstance.CGProfile azure-native:containerinstance:CGProfile: 24 inputs, 1 required, 25 outputs, 2 aliases"
-	if got != want || def.Kind != pyapi.Resource {
+	if got != want || def.Kind != api.Resource {
 		t.Errorf("got %s of kind %d, want %s", got, def.Kind, want)
 	}
 }
@@ -63,7 +64,7 @@ func TestSpellingsOfAType(t *testing.T) {
 			source := header + "@pulumi.output_type\nclass T:\n  @property\n  def x(self) -> " + spelling + ":\n    return pulumi.get(self, 'x')\n"
 			output := read(t, "outputs.py", source).Defs[0].Outputs[0]
 			got := output.Type.String()
-			if output.Need == pyapi.Optional {
+			if output.Need == api.Optional {
 				got = "optional " + got
 			}
 			if got != want {
@@ -95,8 +96,8 @@ func pastSDKs(tb testing.TB, each func(name, source string)) {
 
 func TestExplainsAllThatPastGeneratorsWrote(t *testing.T) {
 	pastSDKs(t, func(name, source string) {
-		if file := read(t, name, source); file.Residue != 0 {
-			t.Errorf("%s: %s", name, file.FirstUnexplained)
+		if file := read(t, name, source); file.UnknownCodeHash != 0 {
+			t.Errorf("%s: %s", name, file.FirstUnknownCode)
 		}
 	})
 }
@@ -132,7 +133,7 @@ func FuzzReader(f *testing.F) {
 		if (gotErr == nil) != (wantErr == nil) {
 			t.Fatalf("got the error %v, want %v", gotErr, wantErr)
 		}
-		if gotErr == nil && (!got.WiredAlike(want) || got.Residue != want.Residue || got.Docs != want.Docs || len(got.Defs) != len(want.Defs)) {
+		if gotErr == nil && (!got.ForwardsAlike(want) || got.UnknownCodeHash != want.UnknownCodeHash || got.DocsHash != want.DocsHash || len(got.Defs) != len(want.Defs)) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	})

@@ -4,18 +4,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 )
 
 // resource reads a generated resource class. Its inputs come from the arguments class above it.
 func (r *Reader) resource(c class, marks decorators) {
-	def := r.newDef(Resource, c.name)
+	def := r.newDef(api.Resource, c.name)
 	def.Token = marks.token
 	def.HasID = !c.extends("ComponentResource")
-	r.noteOn(frame, "bases", strings.Join(c.bases, ","))
-	if args := r.claim(c.name+"InitArgs", c.name+"Args"); args != nil {
+	r.recordFor(wholeDefinition, "bases", strings.Join(c.bases, ","))
+	if args := r.takeHelper(c.name+"InitArgs", c.name+"Args"); args != nil {
 		def.Inputs, def.ArgsClass = args.Inputs, args.Name
 	}
-	state := r.claim("_" + c.name + "State")
+	state := r.takeHelper("_" + c.name + "State")
 	r.add(def)
 	r.secrets = r.secrets[:0]
 	seen := map[string]int{}
@@ -26,9 +28,9 @@ func (r *Reader) resource(c class, marks decorators) {
 		switch {
 		case marks.outputType:
 			if result, ok := parseClass(statement); ok {
-				r.helpers[Join(def.Name, result.name)] = r.objectType(result, marks)
+				r.helpers[api.Join(def.Name, result.name)] = r.objectType(result, marks)
 			} else {
-				r.unexplained(statement)
+				r.recordUnknown(statement)
 			}
 		case !isMethod:
 			r.body(statement, resourceClassSpellings)
@@ -37,13 +39,13 @@ func (r *Reader) resource(c class, marks decorators) {
 		case mentions(f.body, "__args__"):
 			r.method(def, f)
 		case resourceMethodSpellings[f.name] != nil:
-			start := len(r.wiring)
+			start := len(r.forwarding)
 			r.signature(f)
 			r.body(f.body, resourceMethodSpellings[f.name])
 			seen[f.name]++
 			r.endFunction(start, f, marks, strconv.Itoa(seen[f.name]))
 		default:
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 			r.handWrittenMember(def, statement, marks)
 		}
 	}
@@ -51,12 +53,12 @@ func (r *Reader) resource(c class, marks decorators) {
 	slices.Sort(def.Aliases)
 	r.markSecrets(def)
 	if state != nil {
-		foldState(def, state)
+		addState(def, state)
 	}
 }
 
-// claim takes the first of the named helper classes that the file has.
-func (r *Reader) claim(names ...string) *Def {
+// takeHelper takes the first of the named helper classes that the file has.
+func (r *Reader) takeHelper(names ...string) *api.Def {
 	for _, name := range names {
 		if helper := r.helpers[name]; helper != nil {
 			delete(r.helpers, name)
@@ -67,29 +69,25 @@ func (r *Reader) claim(names ...string) *Def {
 }
 
 // markSecrets marks an input as secret if its output is, since older generators mark only outputs.
-func (r *Reader) markSecrets(def *Def) {
+func (r *Reader) markSecrets(def *api.Def) {
 	if len(r.secrets) == 0 {
 		return
 	}
 	secret := map[string]bool{}
 	for _, name := range r.secrets {
-		secret[Fold(name)] = true
+		secret[api.Normalize(name)] = true
 	}
-	for _, members := range [][]Member{def.Inputs, def.Outputs} {
+	for _, members := range [][]api.Member{def.Inputs, def.Outputs} {
 		for i := range members {
-			members[i].Secret = members[i].Secret || secret[Fold(members[i].Name)]
+			members[i].Secret = members[i].Secret || secret[api.Normalize(members[i].Name)]
 		}
 	}
 }
 
-// foldState takes what _XState adds: its types, and deprecations that older generators put nowhere else.
-func foldState(def, state *Def) {
-	def.HasState = true
+// addState takes the inputs of get from _XState. Older generators mark an output's deprecation only there.
+func addState(def, state *api.Def) {
+	def.State = state.Inputs
 	for _, member := range state.Inputs {
-		for range member.Type.Refs() {
-			def.State = append(def.State, member.Type)
-			break
-		}
 		if output := def.Output(member.Name); output != nil && output.Deprecation == "" {
 			output.Deprecation = member.Deprecation
 		}

@@ -11,8 +11,8 @@ var (
 )
 
 var moduleSpellings = slices.Concat(
-	spell(documentDeprecation, `warnings.warn("TEXT", DeprecationWarning)`),
-	inert(
+	withEffect(documentDeprecation, `warnings.warn("TEXT", DeprecationWarning)`),
+	ignored(
 		"if sys.version_info >= (3, 11):\n from typing import NotRequired, TypedDict, TypeAlias",
 		"else:\n from typing_extensions import NotRequired, TypedDict, TypeAlias",
 		`MYPY = False`,
@@ -23,26 +23,26 @@ var moduleSpellings = slices.Concat(
 )
 
 var inputSpellings = slices.Concat(
-	spell(deprecateInput,
+	withEffect(deprecateInput,
 		"if NAME is not None:\n warnings.warn('TEXT', DeprecationWarning)\n pulumi.log.warn('ANY is deprecated: ANY')",
 		"if NAME is not None and not opts.urn:\n warnings.warn('TEXT', DeprecationWarning)\n pulumi.log.warn('ANY is deprecated: ANY')",
 	),
-	spell(setDefault, "if NAME is None:\n NAME = EXPR"),
+	withEffect(setDefault, "if NAME is None:\n NAME = EXPR"),
 )
 
 var constructorSpellings = slices.Concat(
-	wired("set if given", "if NAME is not None:\n pulumi.set(__self__, 'NAME', NAME)", "if NAME is not None:\n _setter('NAME', NAME)"),
-	wired("set", `pulumi.set(__self__, 'NAME', NAME)`, `_setter('NAME', NAME)`),
-	spell(setConstant,
+	forwarding("set if given", "if NAME is not None:\n pulumi.set(__self__, 'NAME', NAME)", "if NAME is not None:\n _setter('NAME', NAME)"),
+	forwarding("set", `pulumi.set(__self__, 'NAME', NAME)`, `_setter('NAME', NAME)`),
+	withEffect(setConstant,
 		"if NAME is not None:\n pulumi.set(__self__, 'NAME', EXPR)",
 		`pulumi.set(__self__, 'NAME', EXPR)`,
 		"if NAME is not None:\n _setter('NAME', EXPR)",
 		`_setter('NAME', EXPR)`,
 	),
-	wired("check", "if NAME and not isinstance(NAME, CLASS):\n raise TypeError(\"Expected argument 'NAME' to be a ANY\")",
+	forwarding("check", "if NAME and not isinstance(NAME, CLASS):\n raise TypeError(\"Expected argument 'NAME' to be a ANY\")",
 		"if NAME and not isinstance(NAME, Union[pulumi.Asset, pulumi.Archive]):\n raise TypeError(\"Expected argument 'NAME' to be a ANY\")"),
 	inputSpellings,
-	inert(
+	ignored(
 		`pass`,
 		`CLASS._configure(lambda key, value: pulumi.set(__self__, key, value), EACH(NAME=NAME))`,
 		`CLASS._configure(lambda key, value: pulumi.set(__self__, key, value))`,
@@ -53,14 +53,14 @@ var constructorSpellings = slices.Concat(
 )
 
 var getterSpellings = slices.Concat(
-	spell(func(r *Reader, c *captures) { r.noteOn(r.function, "get", r.class, r.function, c.text) }, `return pulumi.get(self, "TEXT")`),
-	spell(deprecateGetter, `warnings.warn("TEXT", DeprecationWarning)`),
-	inert(`pulumi.log.warn("ANY is deprecated: ANY")`),
+	withEffect(func(r *Reader, c *captures) { r.recordFor(r.function, "get", r.class, r.function, c.text) }, `return pulumi.get(self, "TEXT")`),
+	withEffect(deprecateGetter, `warnings.warn("TEXT", DeprecationWarning)`),
+	ignored(`pulumi.log.warn("ANY is deprecated: ANY")`),
 )
 
-var setterSpellings = spell(func(r *Reader, c *captures) { r.noteOn(r.function, "put", r.class, r.function, c.text) }, `pulumi.set(self, "TEXT", value)`)
+var setterSpellings = withEffect(func(r *Reader, c *captures) { r.recordFor(r.function, "put", r.class, r.function, c.text) }, `pulumi.set(self, "TEXT", value)`)
 
-var outputMethodSpellings = inert(
+var outputMethodSpellings = ignored(
 	"def __key_warning(key: str):\n BLOCK",
 	`suggest = None`,
 	"if key == 'ANY':\n suggest = 'ANY'",
@@ -71,62 +71,62 @@ var outputMethodSpellings = inert(
 	"def _translate_property(self, prop):\n return _tables.CAMEL_TO_SNAKE_CASE_TABLE.get(prop) or prop",
 )
 
-var awaitableSpellings = wired("await", "def __await__(self):\n if False:\n  yield self\n return CLASS(EACH(NAME=self.NAME))")
+var awaitableSpellings = forwarding("await", "def __await__(self):\n if False:\n  yield self\n return CLASS(EACH(NAME=self.NAME))")
 
 var resourceClassSpellings = slices.Concat(
-	spell(deprecateDef, `warnings.warn("TEXT", DeprecationWarning)`),
-	spell(setToken, `pulumi_type = "TEXT"`),
+	withEffect(deprecateDef, `warnings.warn("TEXT", DeprecationWarning)`),
+	withEffect(setToken, `pulumi_type = "TEXT"`),
 )
 
 var propertySpellings = slices.Concat(
-	spell(passProperty,
+	withEffect(passProperty,
 		`__props__.__dict__["NAME"] = OTHER`,
 		`__props__.__dict__["NAME"] = pulumi.Output.from_input(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None`,
 	),
-	spell(setSecretInput,
+	withEffect(setSecretInput,
 		`__props__.__dict__["NAME"] = None if OTHER is None else pulumi.Output.secret(OTHER)`,
 		`__props__.__dict__["NAME"] = pulumi.Output.secret(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None`,
 		`__props__.__dict__["NAME"] = None if pulumi.Output.from_input(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None is None else pulumi.Output.secret(pulumi.Output.from_input(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None)`,
 	),
-	spell(setConstant, `__props__.__dict__["NAME"] = EXPR`),
-	wired("new", `__props__ = NAME.__new__(NAME)`),
+	withEffect(setConstant, `__props__.__dict__["NAME"] = EXPR`),
+	forwarding("new", `__props__ = NAME.__new__(NAME)`),
 )
 
 var resourceMethodSpellings = map[string]spellings{
 	"__init__": slices.Concat(
-		wired("unpack", `resource_args, opts = _utilities.get_resource_args_opts(NAME, pulumi.ResourceOptions, *args, **kwargs)`),
-		wired("by class", "if resource_args is not None:\n __self__._internal_init(resource_name, opts, **resource_args.__dict__)"),
-		wired("by name",
+		forwarding("unpack", `resource_args, opts = _utilities.get_resource_args_opts(NAME, pulumi.ResourceOptions, *args, **kwargs)`),
+		forwarding("by class", "if resource_args is not None:\n __self__._internal_init(resource_name, opts, **resource_args.__dict__)"),
+		forwarding("by name",
 			"else:\n __self__._internal_init(resource_name, *args, **kwargs)",
 			"else:\n kwargs = kwargs or {}\n def _setter(key, value):\n  kwargs[key] = value\n CLASS._configure(_setter, **kwargs)\n __self__._internal_init(resource_name, *args, **kwargs)",
 		),
-		inert(`...`),
+		ignored(`...`),
 	),
 	"_internal_init": slices.Concat(
 		propertySpellings,
-		wired("require", "if NAME is None and not opts.urn:\n raise TypeError(\"Missing required property 'NAME'\")"),
-		wired("options",
+		forwarding("require", "if NAME is None and not opts.urn:\n raise TypeError(\"Missing required property 'NAME'\")"),
+		forwarding("options",
 			`opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)`,
 			"if opts is None:\n opts = pulumi.ResourceOptions()",
 		),
 		inputSpellings,
-		wired("check options", "if not isinstance(opts, pulumi.ResourceOptions):\n raise TypeError('Expected resource options to be a ResourceOptions instance')"),
-		inert("else:\n opts = copy.copy(opts)"),
-		wired("create", "if opts.id is None:\n BLOCK", "else:\n BLOCK"),
-		wired("component", "if opts.id is not None:\n raise ValueError('ComponentResource classes do not support opts.id')"),
-		wired("check props", "if __props__ is not None:\n raise TypeError('__props__ is only valid when passed in combination with a valid opts.id to get an existing resource')"),
-		spell(setAliases, `alias_opts = pulumi.ResourceOptions(aliases=[EACH(pulumi.Alias(type_="ANY"))])`),
-		spell(setSecretOutputs, `secret_opts = pulumi.ResourceOptions(additional_secret_outputs=[EACH("ANY")])`),
-		spell(setReplaceOnChanges, `replace_on_changes = pulumi.ResourceOptions(replace_on_changes=[EACH("ANY")])`),
-		wired("merge", `opts = pulumi.ResourceOptions.merge(opts, NAME)`),
-		spell(deprecateDef, `pulumi.log.warn("ANY is deprecated: TEXT")`),
-		spell(callProvider,
+		forwarding("check options", "if not isinstance(opts, pulumi.ResourceOptions):\n raise TypeError('Expected resource options to be a ResourceOptions instance')"),
+		ignored("else:\n opts = copy.copy(opts)"),
+		forwarding("create", "if opts.id is None:\n BLOCK", "else:\n BLOCK"),
+		forwarding("component", "if opts.id is not None:\n raise ValueError('ComponentResource classes do not support opts.id')"),
+		forwarding("check props", "if __props__ is not None:\n raise TypeError('__props__ is only valid when passed in combination with a valid opts.id to get an existing resource')"),
+		withEffect(setAliases, `alias_opts = pulumi.ResourceOptions(aliases=[EACH(pulumi.Alias(type_="ANY"))])`),
+		withEffect(setSecretOutputs, `secret_opts = pulumi.ResourceOptions(additional_secret_outputs=[EACH("ANY")])`),
+		withEffect(setReplaceOnChanges, `replace_on_changes = pulumi.ResourceOptions(replace_on_changes=[EACH("ANY")])`),
+		forwarding("merge", `opts = pulumi.ResourceOptions.merge(opts, NAME)`),
+		withEffect(deprecateDef, `pulumi.log.warn("ANY is deprecated: TEXT")`),
+		withEffect(callProvider,
 			`super(CLASS, __self__).__init__('TEXT', resource_name, __props__, opts)`,
 			`super(CLASS, __self__).__init__('TEXT', resource_name, __props__, opts, package_ref=_utilities.get_package())`,
 			`super(CLASS, __self__).__init__('TEXT', resource_name, __props__, opts, remote=True)`,
 			`super(CLASS, __self__).__init__('TEXT', resource_name, __props__, opts, remote=True, package_ref=_utilities.get_package())`,
 		),
-		inert(
+		ignored(
 			"if opts.version is None:\n opts.version = _utilities.get_version()",
 			"if opts.plugin_download_url is None:\n opts.plugin_download_url = _utilities.get_plugin_download_url()",
 			`NAME = _utilities.configure(NAME, CLASS, OTHER)`,
@@ -136,13 +136,13 @@ var resourceMethodSpellings = map[string]spellings{
 	),
 	"get": slices.Concat(
 		propertySpellings,
-		wired("by id", `opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))`),
-		wired("read", `return NAME(resource_name, opts=opts, __props__=__props__)`),
+		forwarding("by id", `opts = pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))`),
+		forwarding("read", `return NAME(resource_name, opts=opts, __props__=__props__)`),
 	),
 	"exists": slices.Concat(
-		spell(passToExists, `__props__["TEXT"] = NAME`),
-		inert(`__props__: dict = {}`),
-		spell(callProvider,
+		withEffect(passToExists, `__props__["TEXT"] = NAME`),
+		ignored(`__props__: dict = {}`),
+		withEffect(callProvider,
 			`return pulumi.runtime.exists_resource(None, 'TEXT', id, __props__, opts or pulumi.ResourceOptions())`,
 			`return pulumi.runtime.exists_resource(None, 'TEXT', id, __props__, opts or pulumi.ResourceOptions(), package_ref=_utilities.get_package())`,
 		),
@@ -150,24 +150,24 @@ var resourceMethodSpellings = map[string]spellings{
 }
 
 var invokeSpellings = slices.Concat(
-	wired("argument", `__args__['TEXT'] = NAME`),
-	wired("arguments", `__args__ = dict()`),
-	wired("options",
+	forwarding("argument", `__args__['TEXT'] = NAME`),
+	forwarding("arguments", `__args__ = dict()`),
+	forwarding("options",
 		`opts = pulumi.InvokeOptions.merge(_utilities.get_invoke_opts_defaults(), opts)`,
 		`opts = pulumi.InvokeOutputOptions.merge(_utilities.get_invoke_opts_defaults(), opts)`,
 		"if opts is None:\n opts = pulumi.InvokeOptions()",
 	),
-	spell(callProvider, providerCalls()...),
-	wired("return",
+	withEffect(callProvider, providerCalls()...),
+	forwarding("return",
 		`return CLASS(EACH(NAME=pulumi.get(__ret__, 'NAME')))`,
 		`return CLASS(EACH(NAME=__ret__.NAME))`,
 		`return __ret__.apply(lambda __response__: CLASS(EACH(NAME=pulumi.get(__response__, 'NAME'))))`,
 		`return __ret__`,
 		`return __result__.NAME`,
 	),
-	spell(deprecateDef, `pulumi.log.warn("ANY is deprecated: TEXT")`),
+	withEffect(deprecateDef, `pulumi.log.warn("ANY is deprecated: TEXT")`),
 	inputSpellings,
-	inert(
+	ignored(
 		`...`,
 		"if opts.version is None:\n opts.version = _utilities.get_version()",
 		"if opts.version is None:\n opts.version = _utilities.get_version()\n if opts.plugin_download_url is None:\n  opts.plugin_download_url = _utilities.get_plugin_download_url()",
@@ -199,10 +199,10 @@ func providerCalls() []string {
 
 var configSpellings = slices.Concat(
 	moduleSpellings,
-	wired("config", `__config__ = pulumi.Config('TEXT')`),
-	spell(configVariable, `NAME = __config__.OTHER('TEXT')`, `NAME = __config__.OTHER('TEXT') or EXPR`),
-	spell(configStub, `NAME: EXPR`),
-	inert(
+	forwarding("config", `__config__ = pulumi.Config('TEXT')`),
+	withEffect(configVariable, `NAME = __config__.OTHER('TEXT')`, `NAME = __config__.OTHER('TEXT') or EXPR`),
+	withEffect(configStub, `NAME: EXPR`),
+	ignored(
 		`from .vars import _ExportableConfig`,
 		`from .vars import *`,
 		`from . import outputs`,
@@ -210,4 +210,4 @@ var configSpellings = slices.Concat(
 	),
 )
 
-var configGetterSpellings = spell(configValue, `return __config__.OTHER('TEXT')`, `return __config__.OTHER('TEXT') or EXPR`)
+var configGetterSpellings = withEffect(configValue, `return __config__.OTHER('TEXT')`, `return __config__.OTHER('TEXT') or EXPR`)

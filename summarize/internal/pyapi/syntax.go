@@ -97,8 +97,8 @@ func (r *Reader) parameters(f function) []param {
 
 // decorators is what the decorators above a class or function say.
 type decorators struct {
-	inputType, outputType, property, getter, setter, static, overload, lifted bool
-	token, wireName, deprecation                                              string
+	inputType, outputType, property, getter, setter, static, overload, outputVariant bool
+	token, wireName, deprecation                                                     string
 }
 
 var decoratorSpellings = []struct {
@@ -115,9 +115,9 @@ var decoratorSpellings = []struct {
 	{compile(`@pulumi.output_type`), func(d *decorators, _ string) { d.outputType = true }},
 	{compile(`@overload`), func(d *decorators, _ string) { d.overload = true }},
 	{compile(`@staticmethod`), func(d *decorators, _ string) { d.static = true }},
-	{compile(`@pulumi.type_token("TEXT")`), func(d *decorators, text string) { d.token = strings.Clone(text) }},
+	{compile(`@pulumi.type_token("TEXT")`), func(d *decorators, text string) { d.token = text }},
 	{compile(`@_utilities.deprecated("TEXT")`), func(d *decorators, text string) { d.deprecation = deprecationText(text) }},
-	{compile(`@_utilities.lift_output_func(NAME)`), func(d *decorators, _ string) { d.lifted = true }},
+	{compile(`@_utilities.lift_output_func(NAME)`), func(d *decorators, _ string) { d.outputVariant = true }},
 }
 
 func markProperty(d *decorators, _ string)      { d.property = true }
@@ -133,7 +133,7 @@ func (r *Reader) decorator(statement pytoken.Tokens, marks *decorators) {
 			return
 		}
 	}
-	r.unexplained(statement)
+	r.recordUnknown(statement)
 	name := statement[1:dottedEnd(statement, 1)]
 	switch last := len(name) - 1; {
 	case name.Is(last, "cached_property"):
@@ -147,8 +147,9 @@ func (r *Reader) decorator(statement pytoken.Tokens, marks *decorators) {
 }
 
 func deprecationText(message string) string {
-	if message = strings.Join(strings.Fields(message), " "); message == "" {
+	message = strings.Join(strings.Fields(message), " ")
+	if message == "" {
 		return "Deprecated."
 	}
-	return strings.Clone(message)
+	return message
 }

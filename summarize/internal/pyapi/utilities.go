@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
@@ -19,21 +20,21 @@ var knownUtilities string
 // readUtilities tells the generators' own run-time support from edits to it.
 func (r *Reader) readUtilities() {
 	r.scanner.OnComment = nil
-	var settings digestSet
+	var settings hashSet
 	for statement := r.scanner.Next(); statement != nil; statement = r.scanner.Next() {
 		if statement.Is(0, "def") && statement.Is(1, "deprecated") {
-			r.file.Traits |= MarksDeprecatedOutputs
+			r.file.Shows |= api.OutputDeprecations
 		}
 		for _, value := range takeSettings(statement) {
 			settings = append(settings, maphash.String(seed, value))
 		}
 		sum := checksum(statement)
-		r.file.Generator += Digest(maphash.String(seed, sum))
+		r.file.GeneratorHash += Hash(maphash.String(seed, sum))
 		if !strings.Contains(knownUtilities, sum+" ") {
-			r.unexplained(statement)
+			r.recordUnknown(statement)
 		}
 	}
-	r.file.Metadata = settings.take()
+	r.file.MetadataHash = settings.take()
 }
 
 // takeSettings blanks and returns the strings of the functions that hold the package's version and origin.

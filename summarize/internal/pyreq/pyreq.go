@@ -101,7 +101,8 @@ func parseSetup(content string) (python string, dependencies []string, ok bool) 
 
 func parseMetadata(content string) (python string, dependencies []string, ok bool) {
 	for line := range strings.Lines(content) {
-		if line = strings.TrimRight(line, "\r\n"); line == "" {
+		line = strings.TrimRight(line, "\r\n")
+		if line == "" {
 			break
 		}
 		switch key, value, _ := strings.Cut(line, ":"); strings.ToLower(key) {

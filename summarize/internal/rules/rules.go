@@ -67,3 +67,6 @@ var byID = func() map[ID]*Rule {
 
 // Get returns a rule, or nil if there is none with that id.
 func Get(id ID) *Rule { return byID[id] }
+
+// OutputGoneToo is in the detail of an input's removal that also covers the output of that name.
+const OutputGoneToo = "The output of that name is gone too."

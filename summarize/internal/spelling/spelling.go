@@ -65,7 +65,8 @@ func split(content []byte) side {
 	s := side{boilerplate: map[int]string{}}
 	number := 0
 	for line := range strings.Lines(string(content)) {
-		if number++; number <= headerLines && boilerplate.MatchString(strings.TrimRight(line, "\r\n")) {
+		number++
+		if number <= headerLines && boilerplate.MatchString(strings.TrimRight(line, "\r\n")) {
 			s.boilerplate[len(s.lines)] += line
 			continue
 		}

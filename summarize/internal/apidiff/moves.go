@@ -1,11 +1,11 @@
-package analysis
+package apidiff
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
@@ -13,71 +13,68 @@ import (
 const minShape = 3
 
 // findMoves reports the removed resources that live on under another name, and returns the rest.
-func (c *comparison) findMoves(removed, added []definition) (stillRemoved, stillAdded []definition) {
-	notResource := func(d definition) bool { return d.Kind != pyapi.Resource }
+func (c *comparison) findMoves(removed, added []*api.Def) (stillRemoved, stillAdded []*api.Def) {
+	notResource := func(d *api.Def) bool { return d.Kind != api.Resource }
 	gone, come := slices.DeleteFunc(slices.Clone(removed), notResource), slices.DeleteFunc(slices.Clone(added), notResource)
 	if len(gone) == 0 {
 		return removed, added
 	}
-	heirs := c.heirsByToken(gone)
+	successors := c.successorsByToken(gone)
 	lookalikes := uniqueByLikeness(come)
 	ownLikeness := uniqueByLikeness(gone)
-	isNew := map[definition]bool{}
+	isNew := map[*api.Def]bool{}
 	for _, d := range come {
 		isNew[d] = true
 	}
 
-	moved := map[definition]bool{}
+	moved := map[*api.Def]bool{}
 	for _, old := range gone {
-		heir := heirs[old.Token]
+		successor := successors[old.Token]
 		for _, likeness := range likenesses(old) {
-			if twin := lookalikes[likeness]; heir.Def == nil && twin.Def != nil && !moved[twin] && ownLikeness[likeness] == old && mostlyAlike(old, twin) {
-				heir = twin
+			if twin := lookalikes[likeness]; successor == nil && twin != nil && !moved[twin] && ownLikeness[likeness] == old && mostlyAlike(old, twin) {
+				successor = twin
 			}
 		}
-		if heir.Def == nil {
+		if successor == nil {
 			continue
 		}
-		p := pair{old, heir}
-		finding := c.report(rules.ResourceMoved, p)
-		finding.Module, finding.Owner, finding.Token = old.Module, old.Name, old.Token
-		finding.Before, finding.After, finding.Detail = old.Path(), heir.Path(), replacementNote(p)
-		if !isNew[heir] {
-			finding.File = old.source.path
-		} else if !moved[heir] {
+		p := pair{old, successor}
+		d := c.report(rules.ResourceMoved, p)
+		d.Successor = successor
+		d.Before, d.After, d.Detail = old.Path(), successor.Path(), replacementNote(p)
+		if isNew[successor] && !moved[successor] {
 			c.compareContents(p)
 		}
-		moved[old], moved[heir] = true, true
+		moved[old], moved[successor] = true, true
 	}
-	isMoved := func(d definition) bool { return moved[d] }
+	isMoved := func(d *api.Def) bool { return moved[d] }
 	return slices.DeleteFunc(removed, isMoved), slices.DeleteFunc(added, isMoved)
 }
 
-// heirsByToken finds the new side's resources that have a removed one's token, as their own or as an alias.
-func (c *comparison) heirsByToken(gone []definition) map[string]definition {
+// successorsByToken finds the new side's resources that have a removed one's token, as tsuccessor own or as an alias.
+func (c *comparison) successorsByToken(gone []*api.Def) map[string]*api.Def {
 	tokens := map[string]bool{}
 	for _, old := range gone {
 		tokens[old.Token] = old.Token != ""
 	}
-	c.readEqual(nil, func(text string) bool { return mentionsAny(text, `Alias(type_="`, '"', tokens) })
 
-	heirs := map[string]definition{}
-	for _, d := range c.new.order {
-		if d.Kind != pyapi.Resource {
+	successors := map[string]*api.Def{}
+	for _, d := range c.new.Index.Roots() {
+		if d.Kind != api.Resource {
 			continue
 		}
 		for _, token := range append([]string{d.Token}, d.Aliases...) {
-			if rival := heirs[token]; tokens[token] && (rival.Def == nil || betterHeir(d, rival, token)) {
-				heirs[token] = d
+			if rival := successors[token]; tokens[token] && (rival == nil || betterSuccessor(d, rival, token)) {
+				successors[token] = d
 			}
 		}
 	}
-	return heirs
+	return successors
 }
 
-// betterHeir prefers the same token, then what is not deprecated, then the shorter name, which
+// betterSuccessor prefers the same token, then what is not deprecated, then the shorter name, which
 // among a resource's API versions is the default one.
-func betterHeir(a, b definition, token string) bool {
+func betterSuccessor(a, b *api.Def, token string) bool {
 	if (a.Token == token) != (b.Token == token) {
 		return a.Token == token
 	}
@@ -89,8 +86,8 @@ func betterHeir(a, b definition, token string) bool {
 }
 
 // likenesses are what may survive a move that has no alias: the words of the name, or all the properties.
-func likenesses(d definition) []string {
-	found := []string{"path " + pyapi.Fold(d.Path()), "name " + d.Name}
+func likenesses(d *api.Def) []string {
+	found := []string{"path " + api.Normalize(d.Path()), "name " + d.Name}
 	if names := propertyNames(d); len(names) >= minShape {
 		found = append(found, "shape "+strings.Join(names, " "))
 	}
@@ -98,12 +95,12 @@ func likenesses(d definition) []string {
 }
 
 // uniqueByLikeness maps a likeness to the one resource that has it, or to the zero definition if several do.
-func uniqueByLikeness(resources []definition) map[string]definition {
-	index := map[string]definition{}
+func uniqueByLikeness(resources []*api.Def) map[string]*api.Def {
+	index := map[string]*api.Def{}
 	for _, d := range resources {
 		for _, likeness := range likenesses(d) {
 			if _, taken := index[likeness]; taken {
-				index[likeness] = definition{}
+				index[likeness] = nil
 			} else {
 				index[likeness] = d
 			}
@@ -112,7 +109,7 @@ func uniqueByLikeness(resources []definition) map[string]definition {
 	return index
 }
 
-func propertyNames(d definition) []string {
+func propertyNames(d *api.Def) []string {
 	var names []string
 	for _, member := range slices.Concat(d.Inputs, d.Outputs) {
 		names = append(names, member.Name)
@@ -121,8 +118,8 @@ func propertyNames(d definition) []string {
 	return slices.Compact(names)
 }
 
-// mostlyAlike reports whether two resources share two thirds of their properties.
-func mostlyAlike(a, b definition) bool {
+// mostlyAlike reports whether two resources share two thirds of tsuccessor properties.
+func mostlyAlike(a, b *api.Def) bool {
 	left, right := propertyNames(a), propertyNames(b)
 	shared := len(left) - len(without(left, right))
 	return 3*shared >= 2*max(len(left), len(right))

@@ -11,42 +11,42 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
-// The seed is random, so nobody can write a change whose digest hides it.
+// The seed is random, so nobody can write a change whose hash hides it.
 var seed = maphash.MakeSeed()
 
-// digestSet digests facts in any order. A twin that repeats a fact adds nothing to it.
-type digestSet []uint64
+// hashSet holds the hashes of facts. Order and repeats do not count, so a variant that repeats a fact adds nothing.
+type hashSet []uint64
 
-func (s *digestSet) take() Digest {
+func (s *hashSet) take() Hash {
 	slices.Sort(*s)
 	var sum uint64
 	for _, fact := range slices.Compact(*s) {
 		sum += fact
 	}
 	*s = (*s)[:0]
-	return Digest(sum)
+	return Hash(sum)
 }
 
-// note records a fact about wiring that any change to the API may bring.
-func (r *Reader) note(parts ...string) { r.noteOn("", parts...) }
+// record adds a fact to the forwarding hashes that may change with any member.
+func (r *Reader) record(parts ...string) { r.recordFor("", parts...) }
 
-// noteOn records a fact about wiring that changes only with the members of that name, or with frame.
-func (r *Reader) noteOn(member string, parts ...string) {
+// recordFor adds a fact that may change only with the members of that name, or with wholeDefinition.
+func (r *Reader) recordFor(member string, parts ...string) {
 	r.scratch = append(r.scratch[:0], r.owner...)
 	for _, part := range parts {
 		r.scratch = append(append(r.scratch, 0), part...)
 	}
-	r.wiring = append(r.wiring, subjectOf(member)|maphash.Bytes(seed, r.scratch)&^subjectBits)
+	r.forwarding = append(r.forwarding, subjectHash(member)|maphash.Bytes(seed, r.scratch)&^subjectBits)
 }
 
-// endPart makes a part of the facts noted since start, and of its other traits.
-func (r *Reader) endPart(start int, id string, traits ...string) {
-	facts := slices.Clone(r.wiring[start:])
+// endVariant hashes one variant: the facts recorded since start, and its other traits.
+func (r *Reader) endVariant(start int, id string, traits ...string) {
+	facts := slices.Clone(r.forwarding[start:])
 	facts = append(facts, maphash.String(seed, strings.Join(traits, ",")))
-	r.file.parts = append(r.file.parts, part{Digest(maphash.String(seed, id)), facts.take()})
+	r.file.variantHashes = append(r.file.variantHashes, variantHash{Hash(maphash.String(seed, id)), facts.take()})
 }
 
-// endFunction makes a part of a function. form tells it from others of its name.
+// endFunction is endVariant for a function. form tells it from other functions of its name.
 func (r *Reader) endFunction(start int, f function, marks decorators, form string) {
 	traits := []string{strconv.FormatBool(marks.static), strconv.FormatBool(marks.overload)}
 	for _, p := range r.parameters(f) {
@@ -54,26 +54,26 @@ func (r *Reader) endFunction(start int, f function, marks decorators, form strin
 			traits = append(traits, p.name)
 		}
 	}
-	r.endPart(start, r.class+"."+f.name+" "+form, traits...)
+	r.endVariant(start, r.class+"."+f.name+" "+form, traits...)
 }
 
-// unexplained adds statements to the residue, apart from their docstrings.
-func (r *Reader) unexplained(tokens pytoken.Tokens) {
-	if r.file.Generated && r.file.Residue == 0 {
+// recordUnknown adds statements to File.UnknownCodeHash, apart from their docstrings.
+func (r *Reader) recordUnknown(tokens pytoken.Tokens) {
+	if r.file.Generated && r.file.UnknownCodeHash == 0 {
 		head, _ := tokens.Parts()
-		r.file.FirstUnexplained = head.String()
+		r.file.FirstUnknownCode = head.String()
 	}
 	for i := range tokens {
 		if isDocstringAt(tokens, i) {
 			r.document("", tokens[i].Inner())
 		}
 	}
-	r.scratch = binary.LittleEndian.AppendUint64(r.scratch[:0], uint64(r.file.Residue))
+	r.scratch = binary.LittleEndian.AppendUint64(r.scratch[:0], uint64(r.file.UnknownCodeHash))
 	r.scratch = append(r.scratch, r.owner...)
 	r.scratch = append(r.scratch, r.function...)
 	if code := appendCode(r.scratch, tokens); len(code) > len(r.scratch) {
 		r.scratch = code
-		r.file.Residue = Digest(maphash.Bytes(seed, code))
+		r.file.UnknownCodeHash = Hash(maphash.Bytes(seed, code))
 	}
 }
 

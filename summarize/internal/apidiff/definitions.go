@@ -1,0 +1,143 @@
+package apidiff
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/rules"
+)
+
+// compareDefinitions compares two versions of a definition.
+func (c *comparison) compareDefinitions(p pair) {
+	if p.old.Kind == api.Variable || p.new.Kind == api.Variable {
+		return
+	}
+	c.compareTokens(p)
+	c.compareAliases(p)
+	if rule := deprecationRule(p.old.Deprecation, p.new.Deprecation); rule != "" {
+		c.report(rule, p).Detail = deprecationReason(p.new.Deprecation)
+	}
+	if p.old.ArgsClass != p.new.ArgsClass && p.old.ArgsClass != "" && p.new.ArgsClass != "" {
+		c.report(rules.TypeRemoved, p).Detail = "The arguments class of " + p.new.Name + " is now " + p.new.ArgsClass + "."
+	}
+	c.compareContents(p)
+}
+
+// compareContents compares what a definition keeps when it moves.
+func (c *comparison) compareContents(p pair) {
+	if p.old.Kind == api.Enum && p.new.Kind == api.Enum {
+		c.compareEnums(p)
+		return
+	}
+	c.compareMembers(p, Input)
+	c.compareMembers(p, Output)
+	c.comparePositions(p)
+	c.compareReplaceOnChanges(p)
+}
+
+// deprecationReason drops the bare word that the bridge writes where a provider gives no reason.
+func deprecationReason(message string) string {
+	if strings.EqualFold(strings.TrimSuffix(message, "."), "deprecated") {
+		return ""
+	}
+	return message
+}
+
+func deprecationRule(before, after string) rules.ID {
+	switch {
+	case before == "" && after != "":
+		return rules.NowDeprecated
+	case before != "" && after == "":
+		return rules.NoLongerDeprecated
+	}
+	return ""
+}
+
+func (c *comparison) compareTokens(p pair) {
+	if p.old.Token == p.new.Token || p.old.Token == "" || p.new.Token == "" || p.new.Kind == api.Config {
+		return
+	}
+	d := c.report(rules.TokenChanged, p)
+	d.Before, d.After = p.old.Token, p.new.Token
+	if p.new.Kind == api.Resource {
+		d.Detail = replacementNote(p)
+		if !keepsIdentity(p) {
+			d.Rule = rules.ResourceMoved
+		}
+	}
+}
+
+// compareAliases leaves out the alias that goes with a change of token.
+func (c *comparison) compareAliases(p pair) {
+	if !slices.Equal(p.old.Aliases, p.new.Aliases) {
+		c.reportUnnoticeable(p)
+	}
+	for _, alias := range without(p.old.Aliases, p.new.Aliases) {
+		if alias != p.new.Token {
+			c.report(rules.AliasRemoved, p).Before = alias
+		}
+	}
+	for _, alias := range without(p.new.Aliases, p.old.Aliases) {
+		if alias != p.old.Token {
+			c.report(rules.AliasAdded, p).After = alias
+		}
+	}
+}
+
+// comparePositions is silent about a shift that comes from a removal, which is a finding already.
+func (c *comparison) comparePositions(p pair) {
+	before, after := p.old.Positional, p.new.Positional
+	if p.old.HandWritten != p.new.HandWritten || len(after) >= len(before) && slices.Equal(before, after[:len(before)]) {
+		return
+	}
+	gone, come := without(before, after), without(after, before)
+	nowByNameOnly := slices.ContainsFunc(gone, func(name string) bool { return p.new.Input(name) != nil })
+	var rule rules.ID
+	switch {
+	case nowByNameOnly, !slices.Equal(without(before, gone), without(after, come)):
+		rule = rules.ParametersReordered
+	case len(gone) == 0:
+		rule = rules.ParametersShifted
+	default:
+		return
+	}
+	d := c.report(rule, p)
+	d.Before, d.After = strings.Join(before, ", "), strings.Join(after, ", ")
+}
+
+func (c *comparison) compareEnums(p pair) {
+	if p.old.Base != p.new.Base {
+		d := c.report(rules.EnumTypeChanged, p)
+		d.Before, d.After = p.old.Base, p.new.Base
+	}
+	report := func(rule rules.ID, old, current *api.Member, before, after string) *Difference {
+		d := c.report(rule, p)
+		d.Part, d.OldMember, d.NewMember, d.Before, d.After = Output, old, current, before, after
+		return d
+	}
+	byValue := map[string]*api.Member{}
+	for value := range p.new.Members {
+		// A value may have several names. One that is new makes the best successor.
+		if (byValue[value.Default] == nil || p.old.Output(value.Name) == nil) && !strings.HasSuffix(value.Default, "auto()") {
+			byValue[value.Default] = value
+		}
+	}
+	isSuccessor := map[*api.Member]bool{}
+	for old := range p.old.Members {
+		switch current, successor := p.new.Output(old.Name), byValue[old.Default]; {
+		case current == nil && successor != nil:
+			report(rules.EnumValueRenamed, old, successor, old.Name, successor.Name).Evidence = ByValue
+			isSuccessor[successor] = true
+		case current == nil:
+			report(rules.EnumValueRemoved, old, nil, old.Default, "")
+		case current.Default != old.Default:
+			report(rules.EnumValueChanged, old, current, old.Default, current.Default)
+		}
+	}
+	for current := range p.new.Members {
+		if p.old.Output(current.Name) == nil && !isSuccessor[current] {
+			report(rules.EnumValueAdded, nil, current, "", current.Default)
+		}
+	}
+}
