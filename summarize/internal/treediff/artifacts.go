@@ -4,17 +4,9 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
-)
 
-// isArtifactName recognizes what tools leave behind, by names that no Python module can have.
-func isArtifactName(name string) bool {
-	switch name {
-	case "__pycache__", ".git", ".venv", ".tox", ".nox", ".eggs", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".DS_Store":
-		return true
-	}
-	return strings.HasSuffix(name, ".pyc") || strings.HasSuffix(name, ".pyo") || strings.HasSuffix(name, ".egg-info")
-}
+	"github.com/sdkregen/sdkregen/summarize/internal/toolcache"
+)
 
 // outputFolders hold build output when they are at a project's top. Elsewhere they may be modules.
 var outputFolders = []string{"bin", "build", "dist", "venv"}
@@ -36,7 +28,7 @@ func (f folder) enter(dir string, children []fs.DirEntry) folder {
 		inPackage: f.inPackage || has("__init__.py"),
 	}
 	if dir != "." && !has("__init__.py") {
-		child.isArtifact = has("pyvenv.cfg") || f.isProject && !f.inPackage && slices.Contains(outputFolders, path.Base(dir))
+		child.isArtifact = has(toolcache.VenvMarker) || f.isProject && !f.inPackage && slices.Contains(outputFolders, path.Base(dir))
 	}
 	return child
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
+	"github.com/sdkregen/sdkregen/summarize/internal/toolcache"
 )
 
 // The limits on one file keep a comparison within 2 GB of address space. The largest real file,
@@ -115,7 +116,7 @@ func list(fsys fs.FS, skipArtifacts bool) ([]Entry, error) {
 			return nil
 		}
 		for _, child := range children {
-			if skipArtifacts && isArtifactName(child.Name()) {
+			if skipArtifacts && toolcache.Is(child.Name()) {
 				continue
 			}
 			name := path.Join(dir, child.Name())
