@@ -6,13 +6,12 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/english"
-	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
 // membersPerEntry keeps an entry to a line or two.
 const membersPerEntry = 10
 
-// ruleGroup is the findings of one rule at one level.
+// ruleGroup is the findings of one rule.
 type ruleGroup struct {
 	phrase  phrase
 	advice  string
@@ -29,70 +28,98 @@ type entry struct {
 	facts   facts
 }
 
-// facts are what a finding adds to its name and its rule's phrase.
-type facts struct {
-	newName, before, after, detail string
-}
-
-// ruleGroups groups the findings at a level by their rule.
-func (r *Report) ruleGroups(level Level) []ruleGroup {
-	var ids []string
-	byRule := map[string][]Change{}
-	for _, change := range r.Changes {
-		if change.Level != level {
-			continue
+// groupBy splits items by a key, and keeps the order in which the keys first occur.
+func groupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
+	var groups [][]T
+	index := map[K]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, seen := index[key]
+		if !seen {
+			at, groups = len(groups), append(groups, nil)
+			index[key] = at
 		}
-		if byRule[change.Rule] == nil {
-			ids = append(ids, change.Rule)
-		}
-		byRule[change.Rule] = append(byRule[change.Rule], change)
-	}
-	groups := make([]ruleGroup, len(ids))
-	for i, id := range ids {
-		phrase, advice := wordingOf(id)
-		changes := byRule[id]
-		groups[i] = ruleGroup{
-			phrase: phrase, advice: english.Pronouns(len(changes), advice), limits: summaryLimitsOf(level),
-			changes: changes, entries: foldChanges(changes, phrase),
-		}
+		groups[at] = append(groups[at], item)
 	}
 	return groups
 }
 
+// filter returns the wanted items in a new slice.
+func filter[T any](items []T, wanted func(T) bool) []T {
+	var kept []T
+	for _, item := range items {
+		if wanted(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// changesAt returns the findings that are shown under a level.
+func (r *Report) changesAt(level Level) []Change {
+	return filter(r.Changes, func(c Change) bool { return c.shownLevel() == level })
+}
+
+// groupByRule returns a group for each rule, those with a risky finding first. With byPath, nested
+// properties are named by their paths.
+func groupByRule(changes []Change, byPath bool) []ruleGroup {
+	var risky, others []ruleGroup
+	for _, changes := range groupBy(changes, func(c Change) string { return c.Rule }) {
+		first, named := changes[0], changes
+		if byPath {
+			named = allByPath(changes)
+		}
+		group := ruleGroup{phrase: phraseOf(first.Rule), limits: summaryLimitsOf(first.Level), changes: changes, entries: foldChanges(named)}
+		if !first.Accepted {
+			group.advice = english.Pronouns(len(changes), ruleOf(first.Rule).Advice)
+		}
+		if group.isRisky() {
+			group.limits = noLimits
+			risky = append(risky, group)
+		} else {
+			others = append(others, group)
+		}
+	}
+	return append(risky, others...)
+}
+
+func allByPath(changes []Change) []Change {
+	var all []Change
+	for _, change := range changes {
+		all = append(all, change.byPath()...)
+	}
+	return all
+}
+
+func (g ruleGroup) isRisky() bool { return slices.ContainsFunc(g.changes, Change.isRisky) }
+
 // foldChanges gathers the owners of each member, then the members that have the same owners.
 // The entries with the most owners come first.
-func foldChanges(changes []Change, phrase phrase) []entry {
+func foldChanges(changes []Change) []entry {
 	type key struct {
-		name  string
-		facts facts
+		owner, member string
+		facts         facts
 	}
-	var byMember []entry
-	index := map[key]int{}
-	for _, change := range changes {
-		known := change.facts(phrase)
-		if change.Member == "" {
-			byMember = append(byMember, entry{owners: []string{change.ownerName()}, facts: known})
-			continue
+	memberKey := func(c Change) key {
+		if c.Member == "" {
+			return key{owner: c.ownerName(), facts: c.facts()}
 		}
-		at, seen := index[key{change.Member, known}]
-		if !seen {
-			at = len(byMember)
-			index[key{change.Member, known}] = at
-			byMember = append(byMember, entry{members: []string{change.Member}, facts: known})
-		}
-		byMember[at].owners = append(byMember[at].owners, change.ownerName())
+		return key{member: c.Member, facts: c.facts()}
 	}
-
 	var entries []entry
-	clear(index)
-	for _, one := range byMember {
-		if len(one.members) > 0 {
-			owners := key{strings.Join(one.owners, "\x00"), one.facts}
-			if at, seen := index[owners]; seen && len(entries[at].members) < membersPerEntry {
-				entries[at].members = append(entries[at].members, one.members...)
+	open := map[key]int{}
+	for _, same := range groupBy(changes, memberKey) {
+		one := entry{facts: same[0].facts()}
+		for _, change := range same {
+			one.owners = append(one.owners, change.ownerName())
+		}
+		if member := same[0].Member; member != "" {
+			owners := key{owner: strings.Join(one.owners, "\x00"), facts: one.facts}
+			if at, seen := open[owners]; seen && entries[at].hasRoomFor(member) {
+				entries[at].members = append(entries[at].members, member)
 				continue
 			}
-			index[owners] = len(entries)
+			one.members, open[owners] = []string{member}, len(entries)
 		}
 		entries = append(entries, one)
 	}
@@ -100,31 +127,8 @@ func foldChanges(changes []Change, phrase phrase) []entry {
 	return entries
 }
 
-func (c Change) facts(phrase phrase) facts {
-	switch {
-	case !phrase.values, c.keepsElementType():
-		return facts{newName: c.NewMember, detail: c.Detail}
-	case c.Before != "" && (c.Before == c.Member || c.Before == c.ownerName()):
-		return facts{newName: c.After, detail: c.Detail}
-	}
-	return facts{newName: c.NewMember, before: c.Before, after: c.After, detail: c.Detail}
-}
-
-var wrappers = strings.NewReplacer("Optional[", "", "Sequence[", "", "]", "")
-
-// keepsElementType reports whether the elements keep their type, so that the two types would only repeat the rule.
-func (c Change) keepsElementType() bool {
-	rule := rules.ID(c.Rule)
-	return (rule == rules.ListBecameSingle || rule == rules.SingleBecameList) && wrappers.Replace(c.Before) == wrappers.Replace(c.After)
-}
-
-// ownerName is the owner as a program names it, below the package.
-func (c Change) ownerName() string {
-	return dotted(c.Module, c.Owner)
-}
-
-func dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ".")
+func (e entry) hasRoomFor(member string) bool {
+	return len(e.members) < membersPerEntry && len(strings.Join(e.members, ""))+len(member) <= nameBytesPerLine
 }
 
 // count is the number of findings in the entry.

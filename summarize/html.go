@@ -16,8 +16,6 @@ import (
 // maxPageDiffBytes bounds the compressed diffs in a page, well below what a browser can parse.
 const maxPageDiffBytes = 128 << 20
 
-var plainStyle = style{text: terminalText, code: terminalText, strong: func(text string) string { return text }}
-
 // WriteHTML writes the report as one self-contained web page, with a chart, filters and every file's diff.
 // The two trees are those that the report was made from, and must be safe for concurrent reads.
 func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
@@ -55,11 +53,11 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 
 func (r *Report) pageTopics() []htmlpage.Topic {
 	topics := []htmlpage.Topic{}
-	for _, level := range Levels() {
-		for _, t := range r.ruleGroups(level) {
+	for _, level := range shownLevels {
+		for _, t := range groupByRule(r.changesAt(level), false) {
 			topic := htmlpage.Topic{Rule: t.changes[0].Rule, Level: string(level), Headline: t.phrase.headline(len(t.changes)), Advice: t.advice}
 			for _, change := range t.changes {
-				known := change.facts(t.phrase)
+				known := change.facts()
 				topic.Findings = append(topic.Findings, htmlpage.Finding{
 					Name:   terminalText(dotted(change.ownerName(), change.Member)) + known.renamed(plainStyle),
 					Member: terminalText(change.Member),

@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"cmp"
 	"io"
 	"path"
 	"slices"
@@ -14,11 +15,14 @@ import (
 // gives the whole report alone. Fields that hold Markdown are copied as they are: see
 // [MarkdownText] for making text safe.
 type MarkdownOptions struct {
-	// Limit is the most bytes to write, or 0 for no limit. Detail is left out to meet it, breaking changes last.
+	// Limit is the most bytes to write, or 0 for no limit. Detail is left out to meet it. The
+	// program's first lines, replacement and secrecy, and then breaking changes are kept longest.
 	Limit int
-	// Brief keeps to the findings: it leaves out the folded lists of names, the listing,
+	// Brief keeps to the findings: it leaves out the program, the folded lists of names, the listing,
 	// and what is said about versions and schemas.
 	Brief bool
+	// Verdict is plain text that stands in place of the report's own verdict on the SDK.
+	Verdict string
 	// Intro is Markdown blocks that follow the verdict.
 	Intro []string
 	// Folder is put before the report's paths.
@@ -27,6 +31,11 @@ type MarkdownOptions struct {
 	OtherFiles []File
 	// Notes are the upstream's, newest first.
 	Notes []ReleaseNotes
+	// ProgramURL is the web address of the program's top folder, at the commit that was read.
+	// With it, each place in the program is a link to its line.
+	ProgramURL string
+	// Mended says that the pull request which the message describes has applied every Use.Fix.
+	Mended bool
 	// FullReport is a Markdown sentence that says where to find what was left out.
 	FullReport string
 	// Footer is Markdown that comes last.
@@ -52,9 +61,13 @@ var markdownStyle = style{
 	strong: func(text string) string { return "**" + text + "**" },
 }
 
-// WriteMarkdown writes the report as GitHub Markdown: the verdict, the findings, the notes and the listing.
+// WriteMarkdown writes the report as GitHub Markdown: what it means for the program if one was read,
+// then the verdict, the findings, the notes and the listing.
 // A limit too small for the verdict and the note on what was left out gets the verdict alone, or nothing.
 func (r *Report) WriteMarkdown(w io.Writer, options MarkdownOptions) error {
+	if r.Impact != nil && r.Impact.Current {
+		return WriteProgramMarkdown(w, []*Report{r}, options)
+	}
 	_, err := io.WriteString(w, newMarkdownBody(r, options).renderWithinLimit())
 	return err
 }
@@ -65,9 +78,11 @@ type markdownBody struct {
 	options MarkdownOptions
 	// verdict and totals are always shown.
 	verdict, totals string
+	// program is nil unless the report has an Impact.
+	program  *programMarkdown
+	findings *findingsMarkdown
 
 	intro, footer, unexplained lineList
-	summaries, names           map[Level]*lineList
 	listing, generatorListing  lineList
 	listingTotals              string
 	generatorTotals            string
@@ -80,34 +95,26 @@ type lineList struct {
 	shown int
 }
 
-func (p *lineList) text() string { return strings.Join(p.lines[:p.shown], "\n") }
-func (p *lineList) missing() int { return len(p.lines) - p.shown }
+func (l *lineList) text() string { return strings.Join(l.lines[:l.shown], "\n") }
+func (l *lineList) missing() int { return len(l.lines) - l.shown }
 
 func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	if options.Brief {
 		r = &Report{Files: r.Files, Changes: r.Changes, SchemasCompared: true}
 	}
 	b := &markdownBody{
-		report: r, options: options, verdict: markdownStyle.strong(markdown.Text(r.Verdict())),
-		intro: lineList{lines: options.Intro}, summaries: map[Level]*lineList{}, names: map[Level]*lineList{},
+		report: r, options: options, verdict: markdownStyle.strong(markdown.Text(cmp.Or(options.Verdict, r.SDKVerdict()))),
+		intro: lineList{lines: options.Intro}, findings: newFindingsMarkdown(r, options.Brief),
+	}
+	if r.Impact != nil {
+		b.program = newProgramMarkdown(r, options)
 	}
 	if options.Footer != "" {
 		b.footer.lines = []string{options.Footer}
 	}
-	for _, level := range countedLevels {
-		summary, complete := r.outline(level, markdownStyle)
-		b.summaries[level], b.names[level] = &lineList{lines: summary}, &lineList{lines: complete}
-	}
-	b.names[LevelInfo] = &lineList{}
-	for _, group := range r.ruleGroups(LevelInfo) {
-		b.names[LevelInfo].lines = append(b.names[LevelInfo].lines, group.complete(markdownStyle)...)
-	}
 	b.addFiles()
 	if options.Brief {
 		b.listing.lines, b.generatorListing.lines = nil, nil
-		for _, names := range b.names {
-			names.lines = nil
-		}
 	}
 	return b
 }
@@ -144,38 +151,45 @@ func (b *markdownBody) addFiles() {
 
 func (b *markdownBody) render() string {
 	var out markdown.Blocks
-	out.Add(b.verdict)
+	if b.program == nil {
+		out.Add(b.verdict)
+	} else {
+		out.Add(b.program.render())
+		out.Section("The SDK", b.verdict)
+	}
 	out.Add(b.intro.lines[:b.intro.shown]...)
 	out.Add(b.totals)
 	if b.report.HiddenBreak {
 		out.Add("> [!WARNING]\n> " + b.report.hiddenBreakNotice(markdownStyle))
 	}
-	out.Section(levelTitles[LevelBreaking], b.summaries[LevelBreaking].text())
-	out.Fold("Breaking changes, name by name", false, b.names[LevelBreaking].text())
-	out.Section(levelTitles[LevelWarning], b.summaries[LevelWarning].text())
-	out.Section(levelTitles[LevelAddition], b.summaries[LevelAddition].text())
-	b.renderUnexplained(&out)
-	if b.report.lacksSchemas() {
-		out.Add("_" + noSchemasNotice + "_")
+	// After hundreds of blocks, nobody would see what could not be compared.
+	if b.findings.large {
+		b.findings.renderOverview(&out)
+		b.renderUnseen(&out)
+		b.findings.renderSections(&out)
+	} else {
+		b.findings.renderSections(&out)
+		b.renderUnseen(&out)
 	}
-	out.Fold("Warnings, name by name", false, b.names[LevelWarning].text())
-	out.Fold("Additions, name by name", false, b.names[LevelAddition].text())
-	out.Fold(english.Count(b.report.Count(LevelInfo), levelNouns[LevelInfo]), false, b.names[LevelInfo].text())
+	b.findings.renderFolds(&out)
 	b.renderNotes(&out)
 	b.renderListing(&out)
-	out.Add(b.leftOut(), b.footer.text())
+	out.Add(leftOutNote(b.leftOut(), b.options), b.footer.text())
 	return out.String() + "\n"
 }
 
-func (b *markdownBody) renderUnexplained(out *markdown.Blocks) {
-	if b.unexplained.shown == 0 {
-		return
+// renderUnseen says what the findings do not cover.
+func (b *markdownBody) renderUnseen(out *markdown.Blocks) {
+	if b.unexplained.shown > 0 {
+		list := b.unexplained.text()
+		if more := len(b.report.filesToRead()) - b.unexplained.shown; more > 0 {
+			list += "\n- and " + english.Number(more) + " more"
+		}
+		out.Section(unexplainedTitle, unexplainedAdvice+"\n"+list)
 	}
-	list := b.unexplained.text()
-	if more := len(b.report.filesToRead()) - b.unexplained.shown; more > 0 {
-		list += "\n- and " + english.Number(more) + " more"
+	if b.report.lacksSchemas() {
+		out.Add("_" + noSchemasNotice + "_")
 	}
-	out.Section("Files to check by hand", unexplainedAdvice+"\n"+list)
 }
 
 func (b *markdownBody) renderNotes(out *markdown.Blocks) {
@@ -208,10 +222,10 @@ func (b *markdownBody) renderListing(out *markdown.Blocks) {
 	out.Section("Files", folds.String())
 }
 
-func (p *lineList) fenced() string {
-	block := markdown.Listing(p.lines[:p.shown])
-	if p.missing() > 0 {
-		block += "\n\n_And " + english.Count(p.missing(), "more file") + "._"
+func (l *lineList) fenced() string {
+	block := markdown.Listing(l.lines[:l.shown])
+	if l.missing() > 0 {
+		block += "\n\n_And " + english.Count(l.missing(), "more file") + "._"
 	}
 	return block
 }

@@ -1,6 +1,7 @@
 package summarize
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/english"
@@ -20,8 +21,16 @@ func (b *markdownBody) renderWithinLimit() string {
 	if body, ok := fit.Render(b.options.Limit, b.priorities(), b.render); ok {
 		return body
 	}
-	if len(b.verdict) < b.options.Limit {
-		return b.verdict + "\n"
+	if b.program != nil {
+		return lineWithin(b.program.verdict, b.options.Limit)
+	}
+	return lineWithin(b.verdict, b.options.Limit)
+}
+
+// lineWithin returns text as a line, or "" if that is over the limit.
+func lineWithin(text string, limit int) string {
+	if len(text) < limit {
+		return text + "\n"
 	}
 	return ""
 }
@@ -32,40 +41,59 @@ func (b *markdownBody) priorities() []fit.Step {
 	for _, notes := range b.options.Notes {
 		longestNotes = max(longestNotes, len(strings.Join(notes.Lines, "\n"))+1)
 	}
-	return []fit.Step{
-		b.footer.all(),
-		b.intro.all(),
-		b.summaries[LevelBreaking].essential(),
-		b.names[LevelBreaking].essential(),
-		b.summaries[LevelWarning].all(),
-		b.unexplained.all(),
-		b.summaries[LevelAddition].all(),
-
-		{Amount: &b.releasesShown, Most: min(len(b.options.Notes), firstReleases)},
-		b.listing.first(firstFiles),
-		b.names[LevelWarning].first(firstNameLines),
-		{Amount: &b.noteBytes, Most: firstNoteBytes},
-
-		b.listing.all(),
-		b.names[LevelAddition].first(firstNameLines),
-		{Amount: &b.releasesShown, Most: len(b.options.Notes)},
-		b.generatorListing.all(),
-		b.names[LevelInfo].first(firstNameLines),
-		b.names[LevelWarning].all(),
-		{Amount: &b.noteBytes, Most: longestNotes},
-		b.names[LevelAddition].all(),
-		b.names[LevelInfo].all(),
+	var programFirst, programLater []fit.Step
+	if b.program != nil {
+		programFirst, programLater = b.program.firstSteps(), b.program.laterSteps()
 	}
+	f := b.findings
+	breaking, warnings, additions := f.sections[LevelBreaking], f.sections[LevelWarning], f.sections[LevelAddition]
+	accepted, harmless := f.sections[levelAccepted], f.sections[LevelInfo]
+	steps := slices.Concat(
+		[]fit.Step{b.footer.all(), b.intro.all()},
+		programFirst,
+		[]fit.Step{f.risks.essential(), f.overview.all()},
+		programLater,
+	)
+	if f.large {
+		// The blocks may well take all the rest, so what is short and has no other place goes before them.
+		steps = append(steps, b.unexplained.all(), breaking.summary.essential(), breaking.blockNames.all())
+	}
+	return append(steps,
+		breaking.summary.essential(),
+		breaking.complete.essential(),
+		breaking.blocks.essential(),
+		warnings.summary.all(),
+		warnings.blockNames.all(),
+		b.unexplained.all(),
+		additions.summary.all(),
+
+		fit.Step{Amount: &b.releasesShown, Most: min(len(b.options.Notes), firstReleases)},
+		b.listing.first(firstFiles),
+		warnings.complete.first(firstNameLines),
+		warnings.blocks.all(),
+		fit.Step{Amount: &b.noteBytes, Most: firstNoteBytes},
+
+		accepted.complete.all(),
+		b.listing.all(),
+		additions.complete.first(firstNameLines),
+		fit.Step{Amount: &b.releasesShown, Most: len(b.options.Notes)},
+		b.generatorListing.all(),
+		harmless.complete.first(firstNameLines),
+		warnings.complete.all(),
+		fit.Step{Amount: &b.noteBytes, Most: longestNotes},
+		additions.complete.all(),
+		harmless.complete.all(),
+	)
 }
 
-func (p *lineList) all() fit.Step { return p.first(len(p.lines)) }
+func (l *lineList) all() fit.Step { return l.first(len(l.lines)) }
 
-func (p *lineList) first(lines int) fit.Step {
-	return fit.Step{Amount: &p.shown, Most: min(lines, len(p.lines))}
+func (l *lineList) first(lines int) fit.Step {
+	return fit.Step{Amount: &l.shown, Most: min(lines, len(l.lines))}
 }
 
-func (p *lineList) essential() fit.Step {
-	return fit.Step{Amount: &p.shown, Most: len(p.lines), Essential: true}
+func (l *lineList) essential() fit.Step {
+	return fit.Step{Amount: &l.shown, Most: len(l.lines), Essential: true}
 }
 
 // linesShown returns how many lines of a release's notes fit. Every release gets the same number of bytes.
@@ -80,33 +108,37 @@ func (b *markdownBody) linesShown(notes ReleaseNotes) int {
 	return len(notes.Lines)
 }
 
-// leftOut says what is not shown, or returns "".
-func (b *markdownBody) leftOut() string {
-	var missing []string
-	note := func(count int, before, noun, after string) {
-		if count > 0 {
-			missing = append(missing, before+english.Count(count, noun)+after)
-		}
+// leftOut returns a phrase for each thing that is not shown.
+func (b *markdownBody) leftOut() []string {
+	missing := countIfAny(b.intro.missing()+b.footer.missing(), "notice", "")
+	if b.program != nil {
+		missing = append(missing, b.program.leftOut()...)
 	}
-	note(b.intro.missing()+b.footer.missing(), "", "notice", "")
-	for _, level := range countedLevels {
-		note(b.summaries[level].missing()+b.names[level].missing(), "", "line", " of "+strings.ToLower(levelTitles[level]))
-	}
-	note(b.names[LevelInfo].missing(), "", "line", " of harmless changes")
+	missing = append(missing, b.findings.leftOut()...)
 	if b.unexplained.missing() > 0 {
 		missing = append(missing, "names of files to check by hand")
 	}
-	shortened := 0
-	for _, notes := range b.options.Notes[:b.releasesShown] {
-		if b.linesShown(notes) < len(notes.Lines) {
-			shortened++
-		}
+	shortened := filter(b.options.Notes[:b.releasesShown], func(notes ReleaseNotes) bool { return b.linesShown(notes) < len(notes.Lines) })
+	if len(shortened) > 0 {
+		missing = append(missing, "part of the notes of "+english.Count(len(shortened), "release"))
 	}
-	note(shortened, "part of the notes of ", "release", "")
-	note(len(b.options.Notes)-b.releasesShown, "the notes of ", "release", "")
-	note(b.listing.missing()+b.generatorListing.missing(), "", "file", " of the listing")
+	if hidden := len(b.options.Notes) - b.releasesShown; hidden > 0 {
+		missing = append(missing, "the notes of "+english.Count(hidden, "release"))
+	}
+	return append(missing, countIfAny(b.listing.missing()+b.generatorListing.missing(), "file", " of the listing")...)
+}
+
+// countIfAny returns one phrase that counts a noun, or none for a count of 0.
+func countIfAny(count int, noun, after string) []string {
+	if count == 0 {
+		return nil
+	}
+	return []string{english.Count(count, noun) + after}
+}
+
+func leftOutNote(missing []string, options MarkdownOptions) string {
 	if len(missing) == 0 {
 		return ""
 	}
-	return strings.TrimSpace("> [!NOTE]\n> Left out to fit the size limit: " + english.List(missing) + ". " + b.options.FullReport)
+	return strings.TrimSpace("> [!NOTE]\n> Left out to fit the size limit: " + english.List(missing) + ". " + options.FullReport)
 }

@@ -12,7 +12,10 @@ type phrase struct {
 	values bool
 }
 
-const isNew = "is new"
+const (
+	isNew      = "is new"
+	wasRemoved = "was removed"
+)
 
 func (p phrase) headline(count int) string {
 	if p.predicate == isNew {
@@ -24,19 +27,20 @@ func (p phrase) headline(count int) string {
 var phrases = map[rules.ID]phrase{
 	rules.ImportFails:        {"fault", "keeps Python from importing the SDK", false},
 	rules.PackageRenamed:     {"package", "was renamed", true},
-	rules.ResourceRemoved:    {"resource", "was removed", false},
+	rules.ResourceRemoved:    {"resource", wasRemoved, false},
 	rules.ResourceMoved:      {"resource", "was moved or renamed", true},
-	rules.FunctionRemoved:    {"function", "was removed", false},
+	rules.FunctionRemoved:    {"function", wasRemoved, false},
 	rules.FunctionMoved:      {"function", "was moved or renamed", true},
-	rules.MethodRemoved:      {"method", "was removed", false},
-	rules.TypeRemoved:        {"type", "was removed", false},
-	rules.NameRemoved:        {"hand-written name", "was removed", false},
-	rules.ConfigRemoved:      {"config value", "was removed", false},
-	rules.EnumValueRemoved:   {"enum value", "was removed", false},
+	rules.MethodRemoved:      {"method", wasRemoved, false},
+	rules.TypeRemoved:        {"type", wasRemoved, false},
+	rules.NameRemoved:        {"hand-written name", wasRemoved, false},
+	rules.NameUnknown:        {"name", "does not exist in the SDK", false},
+	rules.ConfigRemoved:      {"config value", wasRemoved, false},
+	rules.EnumValueRemoved:   {"enum value", wasRemoved, false},
 	rules.EnumValueRenamed:   {"enum value", "was renamed", true},
 	rules.EnumTypeChanged:    {"enum", "has a new base type", true},
-	rules.InputRemoved:       {"input", "was removed", false},
-	rules.OutputRemoved:      {"output", "was removed", false},
+	rules.InputRemoved:       {"input", wasRemoved, false},
+	rules.OutputRemoved:      {"output", wasRemoved, false},
 	rules.InputRenamed:       {"input", "was renamed", false},
 	rules.OutputRenamed:      {"output", "was renamed", false},
 	rules.InputNowRequired:   {"input", "is now required", false},
@@ -57,7 +61,7 @@ var phrases = map[rules.ID]phrase{
 	rules.NoLongerSecret:           {"property", "is no longer secret", false},
 	rules.NowDeprecated:            {"name", "is now deprecated", false},
 	rules.InputNowReplaces:         {"input", "now forces replacement", false},
-	rules.AliasRemoved:             {"alias", "was removed", true},
+	rules.AliasRemoved:             {"alias", wasRemoved, true},
 	rules.ParametersReordered:      {"function", "has a new order of parameters", true},
 	rules.PythonVersionRaised:      {"Python requirement", "was raised", true},
 	rules.DependencyRaised:         {"dependency", "needs a newer version", true},
@@ -90,11 +94,17 @@ var phrases = map[rules.ID]phrase{
 	rules.DependencyRemoved:     {"dependency", "was dropped", false},
 }
 
-// wordingOf returns a rule's phrase and advice. A saved report may name a rule that this version lacks.
-func wordingOf(id string) (phrase, string) {
-	rule := rules.Get(rules.ID(id))
-	if rule == nil || phrases[rule.ID] == (phrase{}) {
-		return phrase{"name", "falls under " + id, true}, ""
+// ruleOf returns a row of the rules' table. A saved report may name a rule that this version lacks.
+func ruleOf(id string) *rules.Rule {
+	if rule := rules.Get(rules.ID(id)); rule != nil {
+		return rule
 	}
-	return phrases[rule.ID], rule.Advice
+	return &rules.Rule{ID: rules.ID(id), Summary: id}
+}
+
+func phraseOf(id string) phrase {
+	if known, ok := phrases[rules.ID(id)]; ok {
+		return known
+	}
+	return phrase{"name", "falls under " + id, true}
 }

@@ -167,7 +167,7 @@ func TestMarkdownLeavesOutBreakingChangesLast(t *testing.T) {
 			t.Fatalf("a limit of %d gave %d bytes", options.Limit, len(body))
 		case options.Limit > 800 && !has("Left out to fit"):
 			t.Fatalf("a limit of %d left something out in silence:\n%s", options.Limit, body)
-		case !has("`Gone99`") && (has("### Warnings") || has("### Release notes") || has("### Files")):
+		case !has("`Gone99`") && (has("### Warnings") || has("### Release notes") || has("### Files\n")):
 			t.Fatalf("a limit of %d left out a breaking change before something else:\n%s", options.Limit, body)
 		case has("noise0.py") && !has("- cloud/cert.py +3 -2"):
 			t.Fatalf("a limit of %d kept noise before an API file:\n%s", options.Limit, body)

@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -16,70 +17,116 @@ const (
 	yellow = "1;33"
 )
 
-var levelColors = map[Level]string{LevelBreaking: red, LevelWarning: yellow, LevelAddition: green, LevelInfo: bold}
+var levelColors = map[Level]string{LevelBreaking: red, LevelWarning: yellow, LevelAddition: green, levelAccepted: bold, LevelInfo: bold}
 
 // WriteText writes the report for a terminal. It names every breaking change and abridges the rest.
-// Nothing from the SDKs can act on a terminal or on a CI runner that reads the output.
+// A report with an Impact is about the program, and gives the SDK one line.
+// Nothing from the SDKs or the program can act on a terminal or on a CI runner that reads the output.
 func (r *Report) WriteText(w io.Writer, color bool) error {
-	paint := func(code, text string) string {
-		if !color {
-			return text
-		}
-		return "\x1b[" + code + "m" + text + "\x1b[0m"
-	}
-	s := style{
+	t := &terminal{color: color}
+	t.style = style{
 		text:   terminalText,
-		code:   func(name string) string { return paint(cyan, terminalText(name)) },
-		strong: func(text string) string { return paint(bold, text) },
+		code:   func(name string) string { return t.paint(cyan, terminalText(name)) },
+		strong: func(text string) string { return t.paint(bold, text) },
 	}
+	verdict := t.paint(levelColors[r.verdictLevel()], r.Verdict())
+	t.lines = []string{verdict}
+	if r.Impact != nil {
+		t.writeProgram(r)
+	} else {
+		t.writeSDK(r)
+	}
+	// By now the first line has scrolled out of sight.
+	if len(t.lines) > 3*screenRows {
+		t.section("", []string{verdict})
+	}
+	_, err := io.WriteString(w, strings.Join(t.lines, "\n")+"\n")
+	return err
+}
 
-	lines := []string{paint(levelColors[r.verdictLevel()], r.Verdict())}
+// terminal collects the lines of a text report.
+type terminal struct {
+	color bool
+	style style
+	lines []string
+}
+
+func (t *terminal) paint(code, text string) string {
+	if !t.color {
+		return text
+	}
+	return "\x1b[" + code + "m" + text + "\x1b[0m"
+}
+
+// section adds content after an empty line and its title, which may be "".
+func (t *terminal) section(title string, content []string) {
+	if len(content) == 0 {
+		return
+	}
+	t.lines = append(t.lines, "")
+	if title != "" {
+		t.lines = append(t.lines, title)
+	}
+	t.lines = append(t.lines, content...)
+}
+
+func (t *terminal) writeSDK(r *Report) {
 	if r.HiddenBreak {
-		lines = append(lines, r.hiddenBreakNotice(s))
+		t.lines = append(t.lines, r.hiddenBreakNotice(t.style))
 	}
-	section := func(title string, content []string) {
-		if len(content) > 0 {
-			lines = append(append(lines, "", title), content...)
+	l := r.layout(t.style, false)
+	if l.large {
+		var overview []string
+		for _, row := range l.overview {
+			overview = append(overview, strings.TrimSpace("- "+t.paint(levelColors[row.level], levelWords[row.level].label+":")+" "+row.count+". "+row.advice))
 		}
+		t.section(t.paint(bold, "Overview"), overview)
+		t.section(t.paint(yellow, risksTitle), l.risks)
 	}
-	abridged := false
-	for _, level := range Levels() {
-		var content []string
-		for _, group := range r.ruleGroups(level) {
-			summary, short := group.summary(s)
-			if short && level == LevelBreaking {
-				summary, short = append([]string{group.headline(s, "") + group.adviceSuffix(s)}, group.complete(s)[1:]...), false
-			}
-			content, abridged = append(content, summary...), abridged || short
+	abridged := len(r.Files) > shortListing
+	for _, level := range shownLevels {
+		content := l.sections[level].summary
+		if level == LevelWarning && !l.large {
+			content = slices.Concat(l.risks, content)
 		}
-		section(paint(levelColors[level], levelTitles[level]), content)
+		for _, block := range l.sections[level].blocks {
+			content = append(content, strings.Split(block.text(t.style), "\n")...)
+		}
+		t.section(t.paint(levelColors[level], levelWords[level].title), content)
+		abridged = abridged || len(l.sections[level].complete) > 0
 	}
-	if files := r.filesToRead(); len(files) > 0 {
-		section(paint(yellow, "Files to check by hand"), append([]string{unexplainedAdvice}, terminalListing(files)...))
-	}
+	t.writeUnexplained(r)
 	if len(r.Files) > 0 {
-		content := terminalListing(r.Files)
-		if len(r.Files) > shortListing {
-			content, abridged = nil, true
-		}
-		lines = append(append(lines, "", paint(bold, fileTotals(r.Files))+": "+strings.Join(r.causeTotals(), ", ")+"."), content...)
+		t.section("", []string{t.paint(bold, fileTotals(r.Files)) + ": " + strings.Join(r.causeTotals(), ", ") + "."})
+	}
+	if len(r.Files) <= shortListing {
+		t.lines = append(t.lines, terminalListing(r.Files)...)
 	}
 	if r.lacksSchemas() {
-		lines = append(lines, paint(faint, noSchemasNotice))
+		t.lines = append(t.lines, t.paint(faint, noSchemasNotice))
 	}
 	if abridged {
-		lines = append(lines, paint(faint, "The markdown, html and json formats have every name and file."))
+		t.lines = append(t.lines, t.paint(faint, "The markdown, html and json formats have every name and file."))
 	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
-	return err
+}
+
+func (t *terminal) writeUnexplained(r *Report) {
+	if files := r.filesToRead(); len(files) > 0 {
+		t.section(t.paint(yellow, unexplainedTitle), append([]string{unexplainedAdvice}, terminalListing(files)...))
+	}
 }
 
 // verdictLevel is the level whose colour the verdict takes.
 func (r *Report) verdictLevel() Level {
+	breaking, warnings := r.Count(LevelBreaking), r.Count(LevelWarning)+len(r.filesToRead())
+	if r.Impact != nil {
+		lines := r.programLines()
+		breaking, warnings = len(lines.broken)+len(r.ImportErrors()), len(lines.uncertain)+len(lines.warned)+len(r.unseen())
+	}
 	switch {
-	case r.Count(LevelBreaking) > 0:
+	case breaking > 0:
 		return LevelBreaking
-	case r.Count(LevelWarning) > 0, len(r.filesToRead()) > 0:
+	case warnings > 0:
 		return LevelWarning
 	}
 	return LevelAddition

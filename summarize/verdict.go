@@ -6,21 +6,29 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/english"
+	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
-// Verdict says in one line of plain text what the report means for programs that use the SDK.
+// Verdict says in one line of plain text what the report means: for the program if one was read,
+// and else as [Report.SDKVerdict] does.
 func (r *Report) Verdict() string {
+	if r.Impact != nil {
+		return r.programVerdict()
+	}
+	return r.SDKVerdict()
+}
+
+// SDKVerdict says in one line of plain text what the report means for any program that uses the SDK.
+func (r *Report) SDKVerdict() string {
 	if len(r.Files) == 0 && len(r.Changes) == 0 {
 		return "No changes to the Python SDK."
 	}
 	var parts []string
-	for _, level := range countedLevels {
-		if count := r.Count(level); count > 0 {
-			parts = append(parts, english.Count(count, levelNouns[level]))
+	for _, level := range shownLevels {
+		count := len(r.changesAt(level))
+		if count > 0 && (level != LevelInfo || len(parts) == 0) {
+			parts = append(parts, english.Count(count, levelWords[level].noun))
 		}
-	}
-	if len(parts) == 0 && len(r.Changes) > 0 {
-		parts = append(parts, english.Count(len(r.Changes), levelNouns[LevelInfo]))
 	}
 	if unexplained := len(r.filesToRead()); unexplained > 0 {
 		parts = append(parts, english.Count(unexplained, "file")+" to check by hand")
@@ -31,30 +39,52 @@ func (r *Report) Verdict() string {
 		verdict = "No API changes"
 	case len(parts) == 0:
 		verdict = "No breaking changes" // the config silenced every finding
-	case r.Count(LevelBreaking) == 0:
+	case r.Count(LevelBreaking) == 0 && !slices.ContainsFunc(r.Changes, Change.isAcceptedBreak):
 		verdict = "No breaking changes, " + verdict
 	}
 	if r.Bump == "" || r.Bump == BumpNone {
-		return verdict + "."
+		return r.importNotice() + verdict + "."
 	}
-	return fmt.Sprintf("%s. Suggested bump: %s.", verdict, r.Bump)
+	return fmt.Sprintf("%s%s. Suggested bump: %s.", r.importNotice(), verdict, r.Bump)
 }
 
-// countedLevels are the levels that a verdict counts: all but the harmless one.
-var countedLevels = slices.DeleteFunc(Levels(), func(level Level) bool { return level == LevelInfo })
+func (c Change) isAcceptedBreak() bool { return c.Accepted && ruleOf(c.Rule).Level == rules.Breaking }
 
-var levelNouns = map[Level]string{
-	LevelBreaking: "breaking change",
-	LevelWarning:  "warning",
-	LevelAddition: "addition",
-	LevelInfo:     "harmless change",
+// importNotice opens a verdict on an SDK that Python refuses. It is "" for any other.
+func (r *Report) importNotice() string {
+	failures := r.ImportErrors()
+	switch {
+	case len(failures) == 0:
+		return ""
+	case slices.ContainsFunc(failures, func(c Change) bool { return c.Rule == string(rules.ImportFails) }):
+		return "Python cannot import the new SDK. "
+	}
+	return "Python cannot import either SDK. "
 }
 
-var levelTitles = map[Level]string{
-	LevelBreaking: "Breaking changes",
-	LevelWarning:  "Warnings",
-	LevelAddition: "Additions",
-	LevelInfo:     "Harmless changes",
+// levelAccepted is where reports show the findings that the config accepts, since they are not harmless.
+const levelAccepted Level = "accepted"
+
+func (c Change) shownLevel() Level {
+	if c.Accepted {
+		return levelAccepted
+	}
+	return c.Level
+}
+
+var (
+	actionLevels = filter(Levels(), func(level Level) bool { return Change{Level: level}.needsAction() })
+	// summarizedLevels are shown without a click.
+	summarizedLevels = filter(Levels(), func(level Level) bool { return level != LevelInfo })
+	shownLevels      = slices.Concat(summarizedLevels, []Level{levelAccepted, LevelInfo})
+)
+
+var levelWords = map[Level]struct{ noun, title, label string }{
+	LevelBreaking: {"breaking change", "Breaking changes", "Breaking"},
+	LevelWarning:  {"warning", "Warnings", "Warning"},
+	LevelAddition: {"addition", "Additions", "Addition"},
+	levelAccepted: {"accepted change", "Accepted changes", "Accepted"},
+	LevelInfo:     {"harmless change", "Harmless changes", "Harmless"},
 }
 
 // causeWords complete "12 files ...", the most important cause first.
@@ -70,8 +100,10 @@ var causeWords = []struct {
 }
 
 const (
-	noSchemasNotice   = "The schemas were not compared, so inputs that now force a replacement cannot be seen."
+	risksTitle        = "Replacement and secrecy"
+	unexplainedTitle  = "Files to check by hand"
 	unexplainedAdvice = "They have changes that no finding explains, so read their diffs."
+	noSchemasNotice   = "The schemas were not compared, so inputs that now force a replacement cannot be seen."
 )
 
 // hiddenBreakNotice words the warning that goes with Report.HiddenBreak.
@@ -91,12 +123,10 @@ func (r *Report) lacksSchemas() bool {
 // needsReading reports whether some of the file's changed code has no finding.
 func (f File) needsReading() bool { return f.Cause == CauseOther || f.AlsoOther }
 
-func (r *Report) filesToRead() []File {
-	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return !f.needsReading() })
-}
+func (r *Report) filesToRead() []File { return filter(r.Files, File.needsReading) }
 
 func (r *Report) filesWith(cause Cause) []File {
-	return slices.DeleteFunc(slices.Clone(r.Files), func(f File) bool { return f.Cause != cause })
+	return filter(r.Files, func(f File) bool { return f.Cause == cause })
 }
 
 // fileTotals returns "3 files, +1,200 -40".

@@ -3,6 +3,7 @@ package prbody
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,17 +18,22 @@ type Content struct {
 	OldVersion, NewVersion string
 	// Upstream is the upstream's name, as plain text.
 	Upstream string
-	// Report is of the Python SDK, with paths relative to the folder SDK.
+	// Report is of the Python SDK, with paths relative to the folder SDK. Where the SDKs could
+	// not be compared it is nil, and a notice says why.
 	Report *summarize.Report
 	SDK    string
 	// OtherFiles were committed outside the SDK and OtherSDKs. Their paths start at the repository's top.
 	OtherFiles []summarize.File
 	OtherSDKs  []SDKTotals
 	History    upstream.History
-	// Notices are safe Markdown, shown near the top.
+	// Notices are blocks of safe Markdown, shown above the SDK's findings.
 	Notices []string
 	// ReviewCommitURL is the second commit, where the generator's noise is in a first.
 	ReviewCommitURL string
+	// ProgramURL is the web address of the program's top folder, at the commit that Report's uses were found in.
+	ProgramURL string
+	// Mended is set if the pull request applies the mends in Report.
+	Mended bool
 	// FullReport is a sentence of safe Markdown that says where the full report is.
 	FullReport string
 	// Footer is safe Markdown, shown last.
@@ -43,12 +49,23 @@ type SDKTotals struct {
 // Render returns the body in at most limit bytes, or all of it for a limit of 0.
 // The notices and the footer get their room before anything else.
 func Render(c Content, limit int) string {
-	return write(c.Report, summarize.MarkdownOptions{
+	notes, guides := releaseNotes(c.History)
+	report, verdict := c.Report, ""
+	switch {
+	case report == nil:
+		report, verdict = &summarize.Report{}, "No verdict on the Python SDK."
+	case report.Count(summarize.LevelBreaking)+report.Count(summarize.LevelWarning) == 0:
+		guides = nil // some upstreams name their last major version's guide in every release
+	}
+	return write(report, summarize.MarkdownOptions{
 		Limit:      limit,
-		Intro:      c.intro(),
+		Verdict:    verdict,
+		Intro:      c.intro(guides),
+		ProgramURL: c.ProgramURL,
+		Mended:     c.Mended,
 		Folder:     c.SDK,
 		OtherFiles: c.OtherFiles,
-		Notes:      releaseNotes(c.History),
+		Notes:      notes,
 		FullReport: c.FullReport,
 		Footer:     c.Footer,
 	})
@@ -84,16 +101,13 @@ func Code(text string) string { return summarize.MarkdownCode(text) }
 func CodeBlock(text string) string { return summarize.MarkdownCodeBlock(text) }
 
 func write(report *summarize.Report, options summarize.MarkdownOptions) string {
-	if report == nil {
-		report = &summarize.Report{}
-	}
 	var body strings.Builder
 	_ = report.WriteMarkdown(&body, options) // a strings.Builder cannot fail
 	return body.String()
 }
 
-func (c Content) intro() []string {
-	intro := append([]string{c.versions()}, c.Notices...)
+func (c Content) intro(guides []guide) []string {
+	intro := append([]string{strings.TrimSpace(c.versions() + " " + guidesSentence(guides))}, c.Notices...)
 	if c.ReviewCommitURL != "" {
 		intro = append(intro, "The first commit only respells the old version with the new generator. "+
 			summarize.MarkdownLink("Review the second commit", c.ReviewCommitURL)+" to see what the release changes.")
@@ -134,18 +148,21 @@ func (c Content) versions() string {
 	return line + "."
 }
 
-func releaseNotes(history upstream.History) []summarize.ReleaseNotes {
-	var all []summarize.ReleaseNotes
+func releaseNotes(history upstream.History) (all []summarize.ReleaseNotes, guides []guide) {
 	for _, release := range history.Releases {
 		title := release.Tag
 		if title == "" && release.Version != nil {
 			title = release.Version.String()
 		}
+		links := newLinker(history.RepositoryURL, release.Tag)
+		lines := quoteNotes(release.Notes, links)
+		for _, address := range slices.Backward(links.guides) {
+			guides = append(guides, guide{release: title, address: address})
+		}
 		if !release.Published.IsZero() {
 			title += " (" + release.Published.UTC().Format(time.DateOnly) + ")"
 		}
-		lines := quoteNotes(release.Notes, newLinker(history.RepositoryURL, release.Tag))
 		all = append(all, summarize.ReleaseNotes{Title: title, URL: release.URL, Lines: lines})
 	}
-	return all
+	return all, guides
 }

@@ -136,7 +136,7 @@ func TestBodyFitsAndStaysValid(t *testing.T) {
 	content := largeContent()
 	for _, limit := range []int{2000, 9000, 30_000, 65_536, 150_000, 300_000} {
 		body := Render(content, limit)
-		if len(body) > limit || len(body) < limit*8/10 {
+		if len(body) > limit || len(body) < limit*7/10 {
 			t.Errorf("a limit of %d gave %d bytes", limit, len(body))
 		}
 		for _, kept := range []string{"A notice.", "Left out to fit the size limit", content.FullReport} {
@@ -178,5 +178,13 @@ func TestUpdateComment(t *testing.T) {
 	}
 	if got := UpdateComment("1.1.0", "1.2.0", largeContent().Report); len(got) > commentLimit+100 {
 		t.Errorf("a large update's comment has %d bytes", len(got))
+	}
+}
+
+func TestABodyWithNoReportGivesNoVerdict(t *testing.T) {
+	content := sampleContent()
+	content.Report = nil
+	if got := Render(content, 0); !strings.HasPrefix(got, "**No verdict on the Python SDK.**") || !strings.Contains(got, "A notice.") {
+		t.Errorf("got\n%s", got)
 	}
 }

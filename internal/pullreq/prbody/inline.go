@@ -155,12 +155,14 @@ func (w *inlineWriter) link(node ast.Node, destination, unlabelled string) {
 	if strings.TrimSpace(label) == "" {
 		label = unlabelled
 	}
+	w.notes.links.noteLink(w.pending.String(), label, target)
 	w.markup(summarize.MarkdownLink(label, target))
 }
 
 func (w *inlineWriter) autoLink(node *ast.AutoLink) {
 	label, address := string(node.Label(w.notes.source)), string(node.URL(w.notes.source))
 	if target := w.notes.links.resolve(address); target != "" && node.AutoLinkType == ast.AutoLinkURL && !w.inLink {
+		w.notes.links.noteLink(w.pending.String(), label, target)
 		w.markup(summarize.MarkdownLink(Text(w.notes.links.shorten(label)), target))
 		return
 	}

@@ -24,6 +24,8 @@ type linker struct {
 	repository *url.URL
 	tag        string
 	bytesUsed  int
+	// guides are the addresses of the upgrade guides that the notes link to.
+	guides []string
 }
 
 func newLinker(repositoryURL, tag string) *linker {

@@ -29,7 +29,7 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
-var irregular = map[string]string{"is": "are", "was": "were", "has": "have"}
+var irregular = map[string]string{"is": "are", "was": "were", "has": "have", "does": "do"}
 
 // Agree returns a predicate written for one subject, such as "is now optional", for n subjects.
 func Agree(n int, predicate string) string {
@@ -52,7 +52,7 @@ func Agree(n int, predicate string) string {
 
 var pluralPronouns = strings.NewReplacer(
 	" it is ", " they are ", " it manages", " they manage", " its ", " their ", " it ", " them ",
-	" it.", " them.", " it,", " them,",
+	" it.", " them.", " it,", " them,", " it:", " them:",
 )
 
 // Pronouns returns advice written about one thing, such as "Stop passing it.", for n things.

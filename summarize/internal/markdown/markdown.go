@@ -92,6 +92,16 @@ func CodeBlock(text string) string {
 	return fenced(breakTriggersInCode(printable(strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n"))))
 }
 
+// ItemCode returns lines of text as a fenced block inside a list item. The language must be a plain word.
+func ItemCode(language string, lines ...string) string {
+	safe := make([]string, len(lines))
+	for i, line := range lines {
+		safe[i] = breakTriggersInCode(oneLine(line))
+	}
+	block := strings.Replace(fenced(strings.Join(safe, "\n")), "\n", language+"\n", 1)
+	return "  " + strings.ReplaceAll(block, "\n", "\n  ")
+}
+
 func fenced(code string) string {
 	fence := delimiter(code, 3)
 	return fence + "\n" + code + "\n" + fence

@@ -1,0 +1,148 @@
+package summarize
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/english"
+	"github.com/sdkregen/sdkregen/summarize/internal/rules"
+)
+
+// maxNewBeside is the most new properties that a block names beside the removed ones.
+const maxNewBeside = 6
+
+// block is all breaking changes and warnings of one resource or function, or of a few that have the same.
+type block struct {
+	// level is the most severe in the block.
+	level  Level
+	owners []string
+	// lines are the items of a nested list.
+	lines string
+}
+
+func (b block) text(s style) string {
+	return "- " + s.strong(english.List(s.codes(b.owners))) + "\n" + b.lines
+}
+
+// blocks returns the blocks by name, and the breaking changes and warnings that are in none: those
+// of owners that changed only as a whole, such as removed resources.
+func (r *Report) blocks(s style) (blocks []block, outside []Change) {
+	added := map[string][]string{}
+	for _, change := range allByPath(filter(r.Changes, Change.addsMember)) {
+		added[change.ownerName()] = append(added[change.ownerName()], change.Member)
+	}
+	owners := groupBy(allByPath(filter(r.Changes, Change.needsAction)), Change.ownerName)
+	slices.SortFunc(owners, func(a, b []Change) int { return cmp.Compare(a[0].ownerName(), b[0].ownerName()) })
+
+	inBlock := map[string]bool{}
+	open := map[string]int{}
+	for _, changes := range owners {
+		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Member != "" }) {
+			continue
+		}
+		owner := changes[0].ownerName()
+		inBlock[owner] = true
+		lines := strings.Join(blockLines(changes, added[owner], s), "\n")
+		if at, seen := open[lines]; seen && len(blocks[at].owners) < ownersPerLine {
+			blocks[at].owners = append(blocks[at].owners, owner)
+			continue
+		}
+		open[lines] = len(blocks)
+		blocks = append(blocks, block{level: changes[0].Level, owners: []string{owner}, lines: lines})
+	}
+	return blocks, filter(r.Changes, func(c Change) bool { return c.needsAction() && c.Member == "" && !inBlock[c.ownerName()] })
+}
+
+func (c Change) addsMember() bool {
+	return c.Member != "" && (phraseOf(c.Rule).predicate == isNew || c.Rule == string(rules.InputAddedWithDefault))
+}
+
+func (c Change) removesMember() bool {
+	return c.Member != "" && phraseOf(c.Rule).predicate == wasRemoved
+}
+
+// blockLine is what the findings on one line of a block share.
+type blockLine struct {
+	label string
+	facts facts
+	// whole is set for a finding about the owner as a whole.
+	whole bool
+}
+
+// blockLines describes one owner's findings, which come with the most severe first. added has its new members.
+func blockLines(changes []Change, added []string, s style) []string {
+	lineOf := func(c Change) blockLine {
+		line := blockLine{label: ruleOf(c.Rule).Summary, facts: c.facts(), whole: c.Member == ""}
+		if strings.Contains(c.Detail, outputGoneToo) {
+			line.label, line.facts.detail = "Input and output removed", strings.Join(strings.Fields(strings.Replace(c.Detail, outputGoneToo, "", 1)), " ")
+		}
+		if c.Level != changes[0].Level {
+			line.label += " (" + string(c.Level) + ")"
+		}
+		return line
+	}
+	var lines, removed []string
+	if i := slices.IndexFunc(changes, func(c Change) bool { return len(c.ReachedFrom) > 0 }); i >= 0 {
+		lines = append(lines, "  - Used in: "+firstOf(s.codes(changes[i].paths()), ownersPerLine))
+	}
+	afterRemoved := 0
+	for _, same := range groupBy(changes, lineOf) {
+		line := lineOf(same[0])
+		members := make([]string, len(same))
+		for i, change := range same {
+			members[i] = change.Member
+		}
+		for _, names := range wrapNames(members) {
+			subject := ": " + strings.Join(s.codes(names), ", ")
+			if line.whole {
+				subject = ""
+			}
+			lines = append(lines, "  - "+s.text(line.label)+subject+line.facts.renamed(s)+line.facts.describe(s))
+		}
+		if same[0].removesMember() {
+			removed, afterRemoved = append(removed, members...), len(lines)
+		}
+	}
+	if beside := newBeside(removed, added); len(beside) > 0 {
+		lines = slices.Insert(lines, afterRemoved, "  - "+english.Pronouns(len(removed), "New beside it:")+" "+firstOf(s.codes(beside), maxNewBeside))
+	}
+	return lines
+}
+
+// paths returns the dotted ways to a nested type, each from its resource or function.
+func (c Change) paths() []string {
+	paths := make([]string, len(c.ReachedFrom))
+	for i, from := range c.ReachedFrom {
+		paths[i] = dotted(from.Module, from.Owner, from.Path)
+	}
+	return paths
+}
+
+// newBeside returns the added paths that have the same parent as a removed one. Those that share
+// the most words with a removed name come first, as the likeliest to take its place.
+func newBeside(removed, added []string) []string {
+	wordsByParent := map[string][]string{}
+	for _, path := range removed {
+		parent, words := splitPath(path)
+		wordsByParent[parent] = append(wordsByParent[parent], words...)
+	}
+	var beside []string
+	sharedWords := map[string]int{}
+	for _, path := range added {
+		parent, words := splitPath(path)
+		if _, seen := sharedWords[path]; !seen && wordsByParent[parent] != nil {
+			beside = append(beside, path)
+			sharedWords[path] = len(filter(words, func(word string) bool { return slices.Contains(wordsByParent[parent], word) }))
+		}
+	}
+	slices.SortStableFunc(beside, func(a, b string) int { return cmp.Compare(sharedWords[b], sharedWords[a]) })
+	return beside
+}
+
+func splitPath(path string) (parent string, words []string) {
+	name := strings.LastIndexByte(path, '.') + 1
+	return path[:name], strings.Split(path[name:], "_")
+}
+
+const outputGoneToo = "The output of that name is gone too."
