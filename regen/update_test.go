@@ -195,3 +195,19 @@ func TestUpdateRefusesWhatIsInTheWay(t *testing.T) {
 		wantSameFiles(t, readFiles(t, dir), before)
 	}
 }
+
+func TestUpdateLosesNoHandWrittenFile(t *testing.T) {
+	small, whole := generate(t, smaller(t), regen.Options{}), generate(t, garden, regen.Options{})
+	for name, content := range map[string][]byte{
+		"pulumi_garden/get_frost.py":        []byte("def mine(): ..."),
+		"pulumi_garden/orchard/__init__.py": []byte("def mine(): ..."),
+		"pulumi_garden/bed_before.py":       small["pulumi_garden/bed.py"],
+		"pulumi_garden/backup/__init__.py":  whole["pulumi_garden/orchard/__init__.py"],
+	} {
+		before := merged(small, regen.Files{name: content})
+		dir := folderWith(t, before)
+		_, err := regen.Update(t.Context(), dir, garden, regen.Options{})
+		wantRefusal(t, err, "git could not bring back what is now in:\n    "+name+"\n")
+		wantSameFiles(t, readFiles(t, dir), before)
+	}
+}

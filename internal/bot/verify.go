@@ -2,7 +2,8 @@ package bot
 
 import (
 	"context"
-	"os"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -46,22 +47,22 @@ func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) ([]s
 	if err != nil {
 		return nil, err
 	}
-	// Generating over a copy keeps hand-written modules, which would otherwise count as differences.
-	fresh, err := os.MkdirTemp("", "sdkregen-verify-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(fresh)
-	if err := os.CopyFS(fresh, committed.FS()); err != nil {
-		return nil, err
-	}
 	task := b.Log.Start("Verifying " + pkg.ID())
 	defer task.Finish()
 	schema.Options.Progress = task.Update
-	if _, err := regen.Update(ctx, fresh, schema.Data, schema.Options); err != nil {
+	prepared, err := regen.Prepare(ctx, filepath.Join(root, pkg.SDK), schema.Data, schema.Options)
+	if err != nil {
 		return nil, err
 	}
-	report, err := summarize.Compare(committed.FS(), os.DirFS(fresh), summarize.Options{})
+	// Only what regenerating would change counts, so hand-written modules are the same on both sides.
+	fresh := maps.Clone(committed)
+	for _, change := range prepared.Batch.Changes {
+		delete(fresh, change.Path)
+		if change.After != nil {
+			fresh[change.Path] = change.After.Data
+		}
+	}
+	report, err := summarize.Compare(committed.FS(), fresh.FS(), summarize.Options{})
 	if err != nil {
 		return nil, err
 	}

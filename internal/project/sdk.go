@@ -38,9 +38,14 @@ func WriteSDK(ctx context.Context, ws Workspace, pkg Package, schema Schema, env
 		task := ws.Log.Start("Generating " + pkg.Name + " " + schema.Options.Version)
 		defer task.Finish()
 		schema.Options.Progress = task.Update
-		if written, err = regen.Update(ctx, filepath.Join(ws.Root, sdk), schema.Data, schema.Options); err != nil {
+		prepared, err := regen.Prepare(ctx, filepath.Join(ws.Root, sdk), schema.Data, schema.Options)
+		if err == nil {
+			err = prepared.Batch.Overwrite()
+		}
+		if err != nil {
 			return nil, GenerationError(pkg, schema.Options.Version, err)
 		}
+		written = prepared.Generated
 	} else {
 		before, err := TakeCheckpoint(ws.Root, sdk)
 		if err != nil {

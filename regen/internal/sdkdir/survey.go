@@ -1,4 +1,4 @@
-// Package sdkdir reads the conventions of an SDK on disk, and replaces it as a whole.
+// Package sdkdir reads the conventions of an SDK on disk, and plans how to replace it.
 package sdkdir
 
 import (

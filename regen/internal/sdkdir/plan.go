@@ -2,75 +2,88 @@ package sdkdir
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/sdkregen/sdkregen/regen/internal/invalid"
+	"github.com/sdkregen/sdkregen/regen/safewrite"
 )
 
-// Replace makes dir hold files in place of the old SDK, or on failure leaves it as it was.
-// It returns the sorted paths that the generator owns there.
-func (old Old) Replace(ctx context.Context, dir string, files map[string][]byte) (owned []string, err error) {
-	created, _ := missingFolders(dir)
-	defer func() {
-		for i := 0; err != nil && i < len(created); i++ {
-			_ = os.Remove(created[i])
-		}
-	}()
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
+// Plan is how an SDK's folder comes to hold a new SDK.
+type Plan struct {
+	// Owned are the sorted paths of the generator's files, changed or not.
+	Owned   []string
+	Changes []safewrite.Change
+	// Kept are the hand-written modules and packaging files that stay part of the SDK.
+	Kept map[string][]byte
+}
+
+// Plan works out how dir comes to hold files in place of the old SDK. It writes nothing.
+func (old Old) Plan(dir string, files map[string][]byte) (Plan, error) {
+	plan := Plan{Kept: map[string][]byte{}}
+	names := slices.Sorted(maps.Keys(files))
 	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
+	if errors.Is(err, fs.ErrNotExist) {
+		plan.Owned = names
+		for _, name := range names {
+			plan.Changes = append(plan.Changes, safewrite.Change{Path: name, After: &safewrite.File{Data: files[name]}, Generated: true})
+		}
+		return plan, nil
+	} else if err != nil {
+		return Plan{}, err
 	}
 	defer root.Close()
-
 	existing, err := old.listPackages(root, files)
 	if err != nil {
-		return nil, err
+		return Plan{}, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	for _, name := range names {
 		if !strings.Contains(name, "/") && isUsersOwn(root, name, files[name]) {
+			plan.Kept[name] = peek(root, name, maxSurveyed)
 			continue
 		}
 		if err := checkWay(dir, name, existing); err != nil {
-			return nil, err
+			return Plan{}, err
 		}
-		owned = append(owned, name)
+		plan.Owned = append(plan.Owned, name)
 	}
 
-	tx := newTransaction(root)
-	defer tx.close()
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, name := range owned {
-		group.Go(func() error {
-			if err := groupCtx.Err(); err != nil {
-				return err
+	stale := old.stale(root, existing, files)
+	origins := newOrigins(root)
+	for _, name := range slices.Concat(stale, plan.Owned) {
+		var current *safewrite.File
+		// Where letter case is ignored, a stale file could answer to a new one's name. The listing is exact.
+		if _, listed := existing[name]; listed || !strings.Contains(name, "/") {
+			if current, err = safewrite.Read(root, name); err != nil {
+				return Plan{}, err
 			}
-			_, listed := existing[name]
-			return old.stage(tx, name, files[name], listed || !strings.Contains(name, "/"))
-		})
+		}
+		change := safewrite.Change{Path: name, Generated: true}
+		if content, stays := files[name]; stays {
+			change.After = &safewrite.File{Data: old.withLineEnds(content, current)}
+			if current != nil && bytes.Equal(current.Data, change.After.Data) {
+				continue
+			}
+		}
+		change.Before = current.Sum()
+		if current != nil && origins.looksGenerated(name) {
+			change.Origin = safewrite.LooksGenerated
+		}
+		plan.Changes = append(plan.Changes, change)
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	for name, kind := range existing {
+		if _, generated := files[name]; !generated && kind.IsRegular() && isPython(name) && !slices.Contains(stale, name) {
+			plan.Kept[name] = peek(root, name, maxSurveyed)
+		}
 	}
-	if err := tx.commit(old.stale(root, existing, files)); err != nil {
-		return nil, err
-	}
-	return owned, nil
+	return plan, nil
 }
 
 // missingFolders lists dir and its parents up to the nearest path that exists.
@@ -139,30 +152,16 @@ func checkWay(dir, name string, existing map[string]fs.FileMode) error {
 	return nil
 }
 
-// stage adds a file to the transaction, with the line ends and mode that it had, unless it is unchanged.
-func (old Old) stage(tx *transaction, name string, content []byte, mayExist bool) error {
-	crlf, mode := old.crlf, fs.FileMode(0)
-	if info, err := tx.root.Lstat(name); mayExist && err == nil {
-		mode = info.Mode().Perm()
-		// With CRLF the same text is at most twice as long.
-		current, err := readStart(tx.root, name, min(info.Size(), 2*int64(len(content))+headerSize))
-		if err != nil {
-			return err
-		}
-		if bytes.Equal(current, content) {
-			return nil
-		}
-		if bytes.Contains(current, []byte("\n")) {
-			crlf = usesCRLF(current)
-		}
-		if crlf && bytes.Equal(current, toCRLF(content)) {
-			return nil
-		}
+// withLineEnds gives new content the line ends of the file that it replaces, else those of the old SDK.
+func (old Old) withLineEnds(content []byte, current *safewrite.File) []byte {
+	crlf := old.crlf
+	if current != nil && bytes.Contains(current.Data, []byte("\n")) {
+		crlf = usesCRLF(current.Data) && !bytes.Equal(current.Data, content)
 	}
 	if crlf {
-		content = toCRLF(content)
+		return toCRLF(content)
 	}
-	return tx.add(name, content, mode)
+	return content
 }
 
 // stale lists the generated files that the new SDK lacks.
@@ -179,11 +178,12 @@ func (old Old) stale(root *os.Root, existing map[string]fs.FileMode, files map[s
 		case PluginFileName, "py.typed", "README.md": // of a package that was renamed; these have no header
 			stale = append(stale, name)
 		default:
-			if ext := path.Ext(name); (ext == ".py" || ext == ".pyi") && hasHeader(peek(root, name, headerSize)) {
+			if isPython(name) && hasHeader(peek(root, name, headerSize)) {
 				stale = append(stale, name)
 			}
 		}
 	}
+	slices.Sort(stale)
 	return stale
 }
 
