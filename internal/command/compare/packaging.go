@@ -2,13 +2,13 @@ package compare
 
 import (
 	"cmp"
-	"encoding/json"
 	"io/fs"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -76,12 +76,8 @@ func (s *side) findVersion() string {
 			candidates = append(candidates, string(match[1]))
 		}
 	}
-	var plugin struct {
-		Version          string
-		Parameterization struct{ Version string }
-	}
-	if json.Unmarshal(readSmallFile(s.files, "*/pulumi-plugin.json"), &plugin) == nil {
-		candidates = append(candidates, cmp.Or(plugin.Parameterization.Version, plugin.Version))
+	if plugin, _ := project.ReadPluginFile(s.files, "."); plugin != nil && plugin.Version != nil {
+		candidates = append(candidates, plugin.Version.String())
 	}
 	for _, version := range append(candidates, s.revision) {
 		if versionNumber.MatchString(version) && !placeholder.MatchString(version) {

@@ -5,11 +5,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
-	"path/filepath"
-	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen"
 )
@@ -40,20 +39,19 @@ func Run(ctx context.Context, env command.Env, source string, opts Options) erro
 	if err != nil {
 		return fmt.Errorf("generating from %s: %w", source, err)
 	}
-	if !carriesVersion(env.Path(opts.Out), written, opts.Version) {
+	if !carriesVersion(env.Path(opts.Out), opts.Version) {
 		env.Log.Warnf("%s keeps its version placeholder; generate into an empty folder for an SDK that carries %s", opts.Out, opts.Version)
 	}
 	_, err = fmt.Fprintf(env.Stdout, "Generated %d files in %s\n", len(written), opts.Out)
 	return err
 }
 
-// carriesVersion reports whether the SDK in dir asks for the version, or none was wanted.
-func carriesVersion(dir string, written []string, version string) bool {
-	for _, name := range written {
-		if version != "" && path.Base(name) == "pulumi-plugin.json" {
-			plugin, _ := os.ReadFile(filepath.Join(dir, name))
-			return strings.Contains(string(plugin), `"`+strings.TrimPrefix(version, "v"))
-		}
+// carriesVersion reports whether the SDK in dir records the version, or none was wanted.
+func carriesVersion(dir, version string) bool {
+	wanted, err := config.ParseVersion(version)
+	if err != nil {
+		return true
 	}
-	return true
+	plugin, _ := project.ReadPluginFile(os.DirFS(dir), ".")
+	return plugin != nil && plugin.Version != nil && plugin.Version.Equal(wanted)
 }

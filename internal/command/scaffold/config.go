@@ -12,10 +12,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
-// describe builds the config that the flags stand for, with the package that it is about.
-func (r Request) describe(ctx context.Context) (config.Config, []project.Package, error) {
+// configFromFlags builds the config that the flags stand for, with the package that it is about.
+func (r Request) configFromFlags(ctx context.Context) (config.Config, []project.Package, error) {
 	settings, err := config.Config{}.With(r.Dir, r.Settings)
 	if err != nil {
 		return settings, nil, err
@@ -43,9 +44,9 @@ func (r Request) describe(ctx context.Context) (config.Config, []project.Package
 	}
 	entry.Name = cmp.Or(entry.Name, packages[0].Name)
 	for _, pkg := range packages {
-		// The schema kind reads its pin from the SDK, and asks no upstream for it.
-		if entry.Version == "" && pkg.Kind == project.KindSchema && pkg.Name == entry.Name {
-			pinned, err := pkg.Driver.Pinned(ctx, nil)
+		// With no version in the config yet, this is the one that the SDK records.
+		if entry.Version == "" && pkg.PinnedInConfig && pkg.Name == entry.Name {
+			pinned, err := pkg.Pinned(ctx, nil)
 			if err != nil {
 				return settings, nil, err
 			}

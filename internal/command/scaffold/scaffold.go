@@ -77,7 +77,7 @@ func (r Request) packages(settings config.Config) ([]project.Package, error) {
 
 // addConfig takes the packages from the flags. present is the path of the config that is there, or "".
 func (s *Setup) addConfig(ctx context.Context, r Request, present string) error {
-	settings, packages, err := r.describe(ctx)
+	settings, packages, err := r.configFromFlags(ctx)
 	file := File{Path: path.Join(r.Dir, config.FileName)}
 	if err == nil {
 		file.Text = renderConfig(settings.Packages[0])

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/project/bridged"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
@@ -28,14 +27,16 @@ func toolsFor(tree fs.FS, packages []project.Package) (needed tools) {
 			continue
 		}
 		mise := needed.addMise(tree, pkg)
-		if pkg.Kind == project.KindBridged {
-			pulumictl := strings.Contains(textOf(tree, path.Join(pkg.Dir, "Makefile")), "pulumictl") && !provides(mise, "pulumictl")
-			needed.Pulumictl = needed.Pulumictl || pulumictl
-			needed.Pulumi = needed.Pulumi || !provides(mise, "pulumi")
-			needed.Go = needed.Go || !provides(mise, "go|golang")
-		} else if hasCommands(pkg) && !provides(mise, "go|golang") {
-			needed.Go = needed.Go || exists(tree, path.Join(pkg.Dir, "go.mod")) || exists(tree, path.Join(pkg.Dir, "provider/go.mod"))
+		programs := slices.Clone(pkg.Programs)
+		if slices.Contains(programs, "make") && strings.Contains(textOf(tree, path.Join(pkg.Dir, "Makefile")), "pulumictl") {
+			programs = append(programs, "pulumictl")
 		}
+		if pkg.RunsCommands && (exists(tree, path.Join(pkg.Dir, "go.mod")) || exists(tree, path.Join(pkg.Dir, "provider/go.mod"))) {
+			programs = append(programs, "go")
+		}
+		needed.Go = needed.Go || slices.Contains(programs, "go") && !provides(mise, "go|golang")
+		needed.Pulumi = needed.Pulumi || slices.Contains(programs, "pulumi") && !provides(mise, "pulumi")
+		needed.Pulumictl = needed.Pulumictl || slices.Contains(programs, "pulumictl") && !provides(mise, "pulumictl")
 		for _, input := range pkg.Inputs {
 			switch name := path.Base(input); {
 			case name == "uv.lock" && !provides(mise, "uv"):
@@ -48,21 +49,15 @@ func toolsFor(tree fs.FS, packages []project.Package) (needed tools) {
 	return needed
 }
 
-// hasCommands tells a package that runs the repository's commands from one that runs a plugin alone.
-func hasCommands(pkg project.Package) bool {
-	commands := len(pkg.Commands.Before) + len(pkg.Commands.Generate) + len(pkg.Commands.After)
-	return commands > 0 || pkg.Kind == project.KindSchema && pkg.Upstream.Registry == ""
-}
-
 // addMise returns the text of the mise configs that the package's programs run under. A plugin
 // and a lock file need none of a project's many tools.
 func (t *tools) addMise(tree fs.FS, pkg project.Package) (configs string) {
-	if pkg.Kind != project.KindBridged && !hasCommands(pkg) {
+	if !pkg.RunsCommands {
 		return ""
 	}
 	nearest := ""
 	for _, dir := range slices.Compact([]string{".", pkg.Dir}) {
-		for _, name := range bridged.MiseConfigs {
+		for _, name := range project.MiseConfigs {
 			if exists(tree, path.Join(dir, name)) {
 				nearest, configs = dir, configs+textOf(tree, path.Join(dir, name))+"\n"
 			}
