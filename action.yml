@@ -14,6 +14,8 @@ inputs:
     description: The ID or client ID of a GitHub App to act as, in place of the token.
   app-key:
     description: That App's private key.
+  repo:
+    description: The repository that gets the pull requests, as OWNER/NAME. Without it, the workflow's own.
   working-directory:
     description: The project's folder.
   config:
@@ -29,7 +31,7 @@ inputs:
   plan:
     description: The file that mode plan writes and mode publish reads, from the workspace. Without it, sdkregen-plan.json in the runner's temporary folder.
   fail-on:
-    description: "In mode review, fail on a change of this level or a weightier one: breaking, warning, addition or info."
+    description: "In mode review, fail on a change of this level or a more severe one: breaking, warning, addition or info."
   binary:
     description: An sdkregen program to run in place of the release, or the word source to build the Action's own source.
 
@@ -142,6 +144,7 @@ runs:
         INPUT_TOKEN: ${{ inputs.token }}
         INPUT_APP_ID: ${{ inputs.app-id }}
         INPUT_APP_KEY: ${{ inputs.app-key }}
+        INPUT_REPO: ${{ inputs.repo }}
         INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_PACKAGE: ${{ inputs.package }}

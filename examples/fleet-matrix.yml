@@ -59,3 +59,17 @@ jobs:
         env:
           REPOSITORIES: ${{ matrix.repositories }}
           GITHUB_TOKEN: ${{ steps.app.outputs.token }}
+
+  # GitHub switches a schedule off after 60 days without activity. Enabling it restarts the count.
+  keep-alive:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    permissions:
+      actions: write
+    steps:
+      - run: |
+          file=$(basename "${GITHUB_WORKFLOW_REF%%@*}")
+          echo "Authorization: Bearer $TOKEN" | curl --fail --silent --show-error --retry 3 --request PUT --header @- \
+            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/actions/workflows/$file/enable"
+        env:
+          TOKEN: ${{ github.token }}

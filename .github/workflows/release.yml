@@ -69,9 +69,10 @@ jobs:
       id-token: write
       attestations: write
       artifact-metadata: write
-    env:
-      IMAGE: ghcr.io/${{ github.repository }}
     steps:
+      # A registry takes only lower case, and an owner's name may have capitals.
+      - name: Name the image
+        run: echo "IMAGE=ghcr.io/${GITHUB_REPOSITORY,,}" >>"$GITHUB_ENV"
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false

@@ -83,11 +83,11 @@ func runMode(ctx context.Context, env command.Env, in action.Inputs) (command.Ou
 	case action.Check:
 		return check.Run(ctx, env, check.Options{Scope: scope, MaxJobs: matrix.MaxJobs})
 	case action.Review:
-		return reviewMode(ctx, env, review.Options{Scope: scope, SDK: in.Settings["sdk"], FailOn: in.FailOn, DryRun: in.DryRun})
+		return reviewMode(ctx, env, review.Options{Scope: scope, Repo: in.Repo, SDK: in.Settings["sdk"], FailOn: in.FailOn, DryRun: in.DryRun})
 	case action.Publish:
-		return publish.Run(ctx, env, plan, publish.Options{Scope: scope, DryRun: in.DryRun})
+		return publish.Run(ctx, env, plan, publish.Options{Scope: scope, Repo: in.Repo, DryRun: in.DryRun})
 	}
-	opts := run.Options{Scope: scope, Base: in.Base, To: in.Version, DryRun: in.DryRun, Local: in.Mode == action.Local}
+	opts := run.Options{Scope: scope, Repo: in.Repo, Base: in.Base, To: in.Version, DryRun: in.DryRun, Local: in.Mode == action.Local}
 	if in.Mode == action.Plan {
 		opts.PlanOut = plan
 		// Writing the plan reports a folder that could not be made.

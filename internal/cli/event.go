@@ -25,9 +25,14 @@ func runForEvent(ctx context.Context, env command.Env, opts run.Options) (comman
 	if strings.TrimSpace(strings.Join(opts.Scope.Packages, "")) == "" {
 		opts.Scope.Packages = []string{event.Package}
 	}
-	if words, isCommand := bot.CommandWords(event.Comment.Body); isCommand && event.Name == "issue_comment" && event.PullRequest != 0 {
+	words, isCommand := bot.CommandWords(event.Comment.Body)
+	switch {
+	case event.Name == "merge_group":
+		env.Log.Infof("a merge queue's run upgrades nothing")
+		opts.Idle = true
+	case event.Name == "issue_comment" && isCommand && event.PullRequest != 0:
 		opts.Comment = &bot.Command{Number: event.PullRequest, CommentID: event.Comment.ID, Author: event.Comment.Author, Words: words}
-	} else if event.Name == "issue_comment" {
+	case event.Name == "issue_comment":
 		env.Log.Infof("the comment is no new command on a pull request, so there is nothing to do")
 		opts.Idle = true
 	}
@@ -35,13 +40,20 @@ func runForEvent(ctx context.Context, env command.Env, opts run.Options) (comman
 }
 
 // reviewForEvent is the command review, for the event's pull request unless the flags name one.
+// The result is nil where nothing was reviewed.
 func reviewForEvent(ctx context.Context, env command.Env, opts review.Options) (*review.Result, error) {
 	if opts.PullRequest == 0 {
 		event, err := action.ReadEvent(env.Getenv)
 		if err != nil {
 			return nil, err
 		}
+		if event.Name == "merge_group" {
+			env.Log.Infof("a merge queue's run has nothing to review: each pull request was reviewed before it joined")
+			return nil, nil
+		}
 		opts.PullRequest = event.PullRequest
 	}
+	// The checkout may be of a fork's head, and the pull request is still the workflow's repository's.
+	opts.Repo = cmp.Or(opts.Repo, env.GitHub.Repository)
 	return review.Command(ctx, env, opts)
 }

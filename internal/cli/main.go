@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sdkregen/sdkregen/internal/cli/preinit"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Every package that this one imports has been initialised by now.
@@ -46,6 +48,15 @@ func Run(ctx context.Context, process Process) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	env := newEnv(process)
+	console, stdout := env.Log, &checkedWriter{out: process.Stdout}
+	env.Stdout = stdout
 	err := execute(ctx, env, process.Args)
-	return exit(ctx, env.Log, err)
+	if stdout.err == nil {
+		return exit(ctx, env.Log, err)
+	}
+	if !errors.Is(err, stdout.err) {
+		exit(ctx, env.Log, err)
+	}
+	// The Action's log is on stdout too, so this goes to the console.
+	return exit(ctx, console, fault.Failed("cannot write the result: %w", stdout.err).Hint("free some space, or send it elsewhere"))
 }

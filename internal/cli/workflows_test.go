@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sdkregen/sdkregen/internal/cli"
 	"github.com/sdkregen/sdkregen/internal/command/demo"
@@ -66,12 +67,25 @@ func TestInitWorkflowInTwoJobs(t *testing.T) {
 	w := newWorld(t)
 	config, _ := w.Repo.ReadFile("main", ".sdkregen.yml")
 	w.Repo.CommitFiles(ghfake.Files{".sdkregen.yml": config + "    commands:\n      after: test $SDKREGEN_NEW_VERSION != 1.1.0\n"})
-	workflow := acttest.Workflow{GitHub: w.Server, Repo: w.Repo, Event: "schedule", Secrets: map[string]string{"READ_ONLY": w.Repo.ActionsToken(ghfake.ReadOnly)}}
-	// act ignores a job's permissions, so the plan is handed the token that they stand for.
+	workflow := acttest.Workflow{GitHub: w.Server, Repo: w.Repo, Event: "schedule"}
+	// act ignores a job's permissions, so each job is handed the token that they stand for.
 	workflow.YAML = strings.Replace(w.initWorkflow(), "mode: plan\n", "mode: plan\n          token: ${{ secrets.READ_ONLY }}\n", 1)
+	workflow.YAML = strings.Replace(workflow.YAML, "${{ github.token }}", "${{ secrets.KEEP_ALIVE }}", 1)
+	w.Repo.CommitFiles(ghfake.Files{".github/workflows/sdkregen.yml": workflow.YAML})
+	passDays := func(days time.Duration) {
+		w.Advance(days * 24 * time.Hour)
+		workflow.Secrets = map[string]string{
+			"READ_ONLY": w.Repo.ActionsToken(ghfake.ReadOnly), "KEEP_ALIVE": w.Repo.ActionsToken(ghfake.Permissions{Actions: ghfake.CanWrite}),
+		}
+	}
 
+	passDays(59)
 	if result := acttest.Run(t, workflow); result.Outputs["plan"]["pending"] != "false" || result.Outputs["publish"] != nil {
-		t.Fatalf("with nothing to do, only the plan should run:\n%s", result.Log)
+		t.Fatalf("with nothing to do, nothing should be published:\n%s", result.Log)
+	}
+	passDays(59)
+	if !w.Repo.ScheduleIsOn("sdkregen.yml") {
+		t.Error("the schedule went off in a quiet repository")
 	}
 	w.release("1.1.0", "1.1.0")
 	if result := acttest.Try(t, workflow); !result.Failed || len(w.Repo.Issues()) != 1 || len(w.Repo.PullRequests()) > 0 {

@@ -109,6 +109,7 @@ func (w Workflow) arguments(dir string) []string {
 	for name, value := range map[string]string{
 		"GITHUB_SERVER_URL": w.GitHub.URL, "GITHUB_API_URL": w.GitHub.APIURL, "GITHUB_GRAPHQL_URL": w.GitHub.GraphQLURL,
 		"GITHUB_REPOSITORY": w.Repo.FullName(), "GITHUB_REF": ref, "SHA_REF": w.Repo.Head(ref),
+		"GITHUB_WORKFLOW_REF": w.Repo.FullName() + "/.github/workflows/sdkregen.yml@" + ref,
 	} {
 		args = append(args, "--env", name+"="+value)
 	}

@@ -1,9 +1,12 @@
 package release_test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
@@ -53,4 +56,16 @@ func TestPublishScript(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestTheImageHasALowerCaseName(t *testing.T) {
+	var workflow struct {
+		Jobs map[string]struct{ Steps []struct{ Run string } }
+	}
+	text, err := os.ReadFile(filepath.Join(testenv.Root(), ".github", "workflows", "release.yml"))
+	if err != nil || yaml.Unmarshal(text, &workflow) != nil {
+		t.Fatal("cannot read release.yml", err)
+	}
+	script := workflow.Jobs["image"].Steps[0].Run + "; cat variables"
+	contains(t, run(t, t.TempDir(), []string{"GITHUB_REPOSITORY=Acme/SDKRegen", "GITHUB_ENV=variables"}, "bash", "-c", script), "IMAGE=ghcr.io/acme/sdkregen")
 }

@@ -32,13 +32,13 @@ var modes = []Mode{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
 
 // Inputs are the Action's inputs. An empty one is unset.
 type Inputs struct {
-	Mode                 Mode
-	Token, AppID, AppKey string
-	Directory, Config    string
-	Packages             []string
-	Version, Base, Plan  string
-	DryRun               bool
-	FailOn               string
+	Mode                    Mode
+	Token, AppID, AppKey    string
+	Repo, Directory, Config string
+	Packages                []string
+	Version, Base, Plan     string
+	DryRun                  bool
+	FailOn                  string
 	// Settings are those of config.Settings that have a value.
 	Settings map[string]string
 }
@@ -53,7 +53,7 @@ func ReadInputs(getenv func(string) string) (Inputs, error) {
 	}
 	in := Inputs{
 		Token: input("token"), AppID: input("app-id"), AppKey: input("app-key"),
-		Directory: input("working-directory"), Config: input("config"),
+		Repo: input("repo"), Directory: input("working-directory"), Config: input("config"),
 		Packages: strings.FieldsFunc(input("package"), func(r rune) bool { return r == ',' || r == '\n' }),
 		Version:  input("version"), Base: input("base"), Plan: input("plan"),
 		Settings: map[string]string{},

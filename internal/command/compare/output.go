@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -68,7 +69,7 @@ func WriteOutput(env command.Env, name string, write func(w io.Writer, color boo
 // isOpenAs recognizes a name such as /dev/stdout. Replacing the file behind it would lose
 // whatever else is written to the stream.
 func isOpenAs(stream io.Writer, name string) bool {
-	file, ok := stream.(*os.File)
+	file, ok := stream.(interface{ Stat() (fs.FileInfo, error) })
 	if !ok {
 		return false
 	}

@@ -29,6 +29,8 @@ type member struct {
 	// skip is a sentence on why it is left out, and err why it could not be looked up.
 	skip string
 	err  error
+	// mayRunCode is set once a pass begins that may run its commands and plugins.
+	mayRunCode bool
 }
 
 func newMember(client *ghclient.Client, repository ghclient.Repository) member {

@@ -102,6 +102,7 @@ func (f *fleet) visit(ctx context.Context, m member) (rows []Row) {
 	if m.err != nil {
 		return m.failures(m.err)
 	}
+	m.mayRunCode = f.policy.AllowCode && f.mode != surveying
 	err := f.unlessExhausted(m.client, func() (err error) {
 		rows, err = f.pass(ctx, m)
 		return err

@@ -1,7 +1,9 @@
 package fleet
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
 
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 )
@@ -37,6 +39,8 @@ type Row struct {
 	Number     int    `json:"number,omitempty"`
 	URL        string `json:"url,omitempty"`
 	Message    string `json:"message"`
+	// summary, if set, stands for Message in the step summary.
+	summary string
 }
 
 func (m member) row(state State, message string) Row {
@@ -81,11 +85,24 @@ func (m member) failures(err error) []Row {
 	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		return []Row{m.row(Failed, err.Error())}
+		row := m.row(Failed, err.Error())
+		if m.mayRunCode {
+			row.summary = withoutProgramText(err)
+		}
+		return []Row{row}
 	}
 	var rows []Row
 	for _, part := range joined.Unwrap() {
 		rows = append(rows, m.failures(part)...)
 	}
 	return rows
+}
+
+// withoutProgramText describes a failure by its exit status alone. An error's text can repeat what a
+// program wrote or was started with, secrets included, and that belongs only in the log.
+func withoutProgramText(err error) string {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+		return fmt.Sprintf("A command ended with exit status %d. Its output is in the log.", exit.ExitCode())
+	}
+	return "The cause is in the log."
 }

@@ -37,6 +37,7 @@ func (t Table) Markdown(limit int) string {
 	text.WriteString("## sdkregen fleet\n\n" + t.totals() + "\n\n| Repository | Package | Version | State | Detail |\n|---|---|---|---|---|\n")
 	rows := slices.SortedStableFunc(slices.Values(t), func(a, b Row) int { return slices.Index(byUrgency, a.State) - slices.Index(byUrgency, b.State) })
 	for i, row := range rows {
+		row.Message = cmp.Or(row.summary, row.Message)
 		cells := []string{row.Repository, row.Package, row.versions(), string(row.State), row.detail()}
 		for j := range cells {
 			cells[j] = summarize.MarkdownText(cells[j])

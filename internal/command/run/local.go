@@ -25,11 +25,14 @@ func runLocal(ctx context.Context, env command.Env, tree command.WorkingTree, sc
 		if change := local.Change; change == nil {
 			env.Print(fmt.Sprintf("%s: Up to date at %s.\n", local.Package, local.Pinned))
 		} else {
-			result.NewVersion, result.Bump = change.NewVersion, string(change.Report.Bump)
-			result.Breaking = change.Report.Count(summarize.LevelBreaking)
+			result.NewVersion = change.NewVersion
 			changes = append(changes, *change)
 			env.Print(fmt.Sprintf("%s: Updated %s to %s.\n\n", local.Package, change.SDK, change.NewVersion))
-			runErr = errors.Join(runErr, change.Report.WriteText(env.Stdout, env.Color))
+			// There is no report where the old SDK could not be had.
+			if report := change.Report; report != nil {
+				result.Bump, result.Breaking = string(report.Bump), report.Count(summarize.LevelBreaking)
+				runErr = errors.Join(runErr, report.WriteText(env.Stdout, env.Color))
+			}
 		}
 		outcome.Results = append(outcome.Results, result)
 	}

@@ -42,7 +42,7 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 		request.Base = cmp.Or(request.Base, own.PullRequest.Base)
 	}
 	publishing := !opts.DryRun && opts.PlanOut == ""
-	if publishing {
+	if publishing && !opts.Idle {
 		if err := env.GitHub.RequireToken(); err != nil {
 			return command.Outcome{}, err
 		}

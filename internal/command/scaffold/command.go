@@ -36,6 +36,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 	for _, pkg := range setup.Packages {
 		env.Log.Infof("found %s (%s): upstream %s, SDK in %s", pkg.ID(), pkg.Kind, cmp.Or(pkg.Upstream.Registry, pkg.Upstream.GitHub), pkg.SDK)
 	}
+	env.Log.Warnf("sdkregen/sdkregen@v1 is not published: in the workflow, put the address of your copy after `uses:`")
 	if opts.DryRun {
 		var documents []string
 		for _, file := range setup.Files {

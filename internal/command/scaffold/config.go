@@ -12,7 +12,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 // configFromFlags builds the config that the flags stand for, with the package that it is about.

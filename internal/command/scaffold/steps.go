@@ -26,6 +26,9 @@ func stepsByHand(tree fs.FS, w workflow, settings config.Config, packages []proj
 	}
 	if settings.PullRequest.AutoMerge != config.AutoMergeNever {
 		add(`Settings > General: switch on "Allow auto-merge", and make a check required on the base branch.`)
+		if !w.App {
+			add("A merge by GITHUB_TOKEN starts no workflow. If a release should follow it, use a GitHub App (init --app).")
+		}
 	}
 	for _, name := range w.Secrets {
 		add("Settings > Secrets and variables > Actions: if that registry needs a token, add it as the secret %s.", strings.ToUpper(name))

@@ -41,7 +41,7 @@ func everyWorkflow(t *testing.T) map[string]workflow {
 }
 
 func TestEveryWorkflowPassesActionlint(t *testing.T) {
-	// Only one step is a script, so starting shellcheck for every file would be all of the cost.
+	// Starting shellcheck for every file would be all of the cost. It sees the keep-alive's script in examples.
 	args, dir := []string{"-shellcheck=", "-pyflakes="}, t.TempDir()
 	for text := range everyWorkflow(t) {
 		args = append(args, fmt.Sprint(len(args), ".yml"))
@@ -84,6 +84,12 @@ func TestEveryWorkflowKeepsCodeAndCredentialsApart(t *testing.T) {
 			require(name != "plan" || !strings.Contains(fmt.Sprint(job.Permissions), "write"), "the plan may write")
 			require(name != "plan" || !strings.Contains(fmt.Sprint(job), "APP_KEY"), "the plan has the App's key")
 			require(name != "publish" || len(job.Steps) == 3, "publishing has a step too many")
+			require((job.Permissions["actions"] != "") == (name == "keep-alive"), "the wrong job may enable workflows")
+			require(job.Permissions["pull-requests"] != "write" || job.Permissions["issues"] == "write", "labels cannot be created")
+			if name == "keep-alive" {
+				require(len(job.Steps) == 1 && job.Steps[0].Uses == "" && len(job.Permissions) == 1, "the keep-alive does more")
+				continue
+			}
 			require(job.Steps[0].With["persist-credentials"] == "false", "the checkout keeps its credentials")
 			for _, step := range job.Steps {
 				for input := range step.With {
