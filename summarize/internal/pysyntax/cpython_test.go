@@ -65,7 +65,7 @@ func holdToCPython(t *testing.T, samples []sample) agreement {
 
 func (a *agreement) compare(source, answer string) (problem string) {
 	module, err := pysyntax.Parse(source)
-	if checkErr := pysyntax.Check(source, func(pysyntax.Stmt) {}); (checkErr == nil) != (err == nil) {
+	if checkErr := check(source); (checkErr == nil) != (err == nil) {
 		return fmt.Sprintf("Parse says %v, but Check says %v", err, checkErr)
 	}
 	refusal, refused := errors.AsType[*pysyntax.Error](err)
@@ -85,6 +85,14 @@ func (a *agreement) compare(source, answer string) (problem string) {
 	}
 	a.valid++
 	return firstDifference(answer, dump(module))
+}
+
+func check(saved string) error {
+	source, err := pysyntax.Decode(saved)
+	if err != nil {
+		return err
+	}
+	return pysyntax.Check(source, func(pysyntax.Stmt) {})
 }
 
 func firstDifference(want, got string) string {
@@ -208,7 +216,7 @@ func shortStatements(files []sample) []string {
 	var statements []string
 	for _, file := range files {
 		_ = pysyntax.Check(file.source, func(statement pysyntax.Stmt) { // a file that is not valid gives fewer
-			if span := pysyntax.SpanOf(statement); span.End-span.Start < 500 && span.End <= len(file.source) {
+			if span := pysyntax.SpanOf(statement); span.End-span.Start < 500 {
 				statements = append(statements, file.source[span.Start:span.End]+"\n")
 			}
 		})

@@ -33,13 +33,15 @@ func Parse(saved string) (*Module, error) {
 	return module, nil
 }
 
-// Check is [Parse] with memory for only one top-level statement. It calls visit with each, up to the
-// first error. The nodes are reused when visit returns, but their strings stay valid.
-func Check(saved string, visit func(Stmt)) error {
+// Decode returns the text of a file as [Module.Source] has it. Its error is an [*Error].
+func Decode(saved string) (string, error) {
 	source, _, err := decode(saved)
-	if err != nil {
-		return err
-	}
+	return source, err
+}
+
+// Check is [Parse] for a text from [Decode], with memory for only one top-level statement. It calls
+// visit with each, up to the first error. The nodes are reused when visit returns, but not their strings.
+func Check(source string, visit func(Stmt)) error {
 	needsNames, err := checkStatements(source, newChecker(false), visit)
 	if err == nil && needsNames {
 		_, err = checkStatements(source, newChecker(true), func(Stmt) {})

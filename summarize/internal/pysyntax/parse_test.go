@@ -115,7 +115,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		module, err := pysyntax.Parse(source)
-		if checkErr := pysyntax.Check(source, func(pysyntax.Stmt) {}); (checkErr == nil) != (err == nil) {
+		if checkErr := check(source); (checkErr == nil) != (err == nil) {
 			t.Fatalf("Parse says %v, but Check says %v", err, checkErr)
 		}
 		if err != nil {
@@ -142,7 +142,7 @@ func BenchmarkCheck(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		for _, source := range sources {
-			_ = pysyntax.Check(source, func(pysyntax.Stmt) {}) // some of these have a real fault
+			_ = check(source) // some of these have a real fault
 		}
 	}
 }

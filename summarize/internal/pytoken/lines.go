@@ -8,7 +8,28 @@ import (
 // LineAt returns the line, from 1, of an offset. As in Python, "\n", "\r\n" and "\r" each end a line.
 func LineAt(src string, offset int) int {
 	before := src[:offset]
-	return 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
+	line := 1 + strings.Count(before, "\n")
+	if returns := strings.Count(before, "\r"); returns > 0 {
+		line += returns - strings.Count(before, "\r\n")
+	}
+	return line
+}
+
+// Lines finds the lines of many offsets, by counting from the one before.
+type Lines struct {
+	Source         string
+	offset, passed int // passed counts the line ends before offset
+}
+
+// At returns the line, from 1, of an offset that is not inside a "\r\n".
+func (l *Lines) At(offset int) int {
+	if offset >= l.offset {
+		l.passed += LineAt(l.Source[l.offset:], offset-l.offset) - 1
+	} else {
+		l.passed -= LineAt(l.Source[offset:], l.offset-offset) - 1
+	}
+	l.offset = offset
+	return l.passed + 1
 }
 
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }

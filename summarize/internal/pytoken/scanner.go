@@ -71,6 +71,7 @@ type Scanner struct {
 	Verbatim bool
 
 	src       string
+	lines     Lines
 	pos       int
 	tokens    Tokens
 	brackets  []int // the indexes in tokens of those that are open
@@ -85,7 +86,7 @@ func (s *Scanner) Reset(src string) {
 		src = withUnixLineEnds(src)
 	}
 	s.src, s.pos, s.err = src, len(src)-len(strings.TrimPrefix(src, BOM)), nil
-	s.brackets, s.blocks, s.templates = s.brackets[:0], s.blocks[:0], 0
+	s.lines, s.brackets, s.blocks, s.templates = Lines{Source: src}, s.brackets[:0], s.blocks[:0], 0
 	if len(src) > math.MaxInt32 {
 		s.giveUp("it has more than 2 GiB")
 	}
@@ -115,6 +116,12 @@ func (s *Scanner) Next() Tokens {
 	}
 	return s.tokens
 }
+
+// Unfinished returns the tokens of the statement at which Next failed. Not all its brackets and blocks close.
+func (s *Scanner) Unfinished() Tokens { return s.tokens }
+
+// Line returns the line, from 1, on which a token starts. It is quickest for tokens in their order.
+func (s *Scanner) Line(token Token) int { return s.lines.At(int(token.Offset)) }
 
 func (s *Scanner) scanLogicalLine() {
 	for s.err == nil && s.pos < len(s.src) {
