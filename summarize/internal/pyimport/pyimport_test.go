@@ -150,7 +150,7 @@ func TestASyntaxErrorNamesWhatItIsIn(t *testing.T) {
 }
 
 func TestKnowsTheStandardLibrary(t *testing.T) {
-	imports, err := exec.CommandContext(t.Context(), testenv.Tool(t, "conda/cpython/bin/python"), "-c",
+	imports, err := exec.CommandContext(t.Context(), testenv.CPython(t), "-c",
 		"import sys; print('import', ', '.join(sys.stdlib_module_names))").Output()
 	if err != nil {
 		t.Fatal(err)

@@ -39,7 +39,7 @@ func holdToCPython(t *testing.T, samples []sample) agreement {
 	for _, s := range samples {
 		input.WriteString(base64.StdEncoding.EncodeToString([]byte(s.source)) + "\n")
 	}
-	oracle := exec.CommandContext(t.Context(), testenv.Tool(t, "conda/cpython/bin/python"), "-I", "testdata/oracle.py")
+	oracle := exec.CommandContext(t.Context(), testenv.CPython(t), "-I", "testdata/oracle.py")
 	oracle.Stdin, oracle.Stderr = &input, t.Output()
 	output, err := oracle.StdoutPipe()
 	if err := errors.Join(err, oracle.Start()); err != nil {
@@ -140,6 +140,26 @@ func TestTheStandardLibrary(t *testing.T) {
 		t.Skip("takes several seconds")
 	}
 	holdToCPython(t, library(t))
+}
+
+func TestRealSDKs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes several seconds")
+	}
+	sdkregen, seen := testenv.BuildSdkregen(t), map[string]bool{}
+	var samples []sample
+	for _, schema := range testenv.SelfContainedSchemas(t) {
+		dir := filepath.Join(t.TempDir(), filepath.Base(schema))
+		if output, err := exec.CommandContext(t.Context(), sdkregen, "generate", schema, "--out", dir).CombinedOutput(); err != nil {
+			t.Fatalf("%s: %v\n%s", schema, err, output)
+		}
+		for _, file := range pythonFiles(t, dir) {
+			if !seen[file.source] { // releases of one provider share most files
+				seen[file.source], samples = true, append(samples, file)
+			}
+		}
+	}
+	holdToCPython(t, samples)
 }
 
 func TestEveryFormOfTheGrammar(t *testing.T) {

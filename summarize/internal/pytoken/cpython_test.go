@@ -107,7 +107,7 @@ func TestAgreesWithCPython(t *testing.T) {
 		}
 		args = append(args, name)
 	}
-	command := exec.CommandContext(t.Context(), testenv.Program(t, "python3"), args...)
+	command := exec.CommandContext(t.Context(), testenv.CPython(t), args...)
 	command.Stderr = t.Output()
 	output, err := command.Output()
 	if err != nil {
