@@ -10,12 +10,12 @@ import (
 )
 
 var (
-	// A first part with a dot, a port or a scheme before it is a host: no owner's name has one.
+	// hostPart takes the first part for a host if it has a scheme, a dot or a port. No owner's name has those.
 	hostPart          = regexp.MustCompile(`^(?:[a-z+]+://(?:[^/]*@)?([^/]+)/|git@([^/:]+):|([^/@]*[.:][^/@]*)/)`)
 	repositoryPattern = regexp.MustCompile(`^\w[\w-]*/[\w.-]*[\w-][\w.-]*$`)
 	providerPattern   = regexp.MustCompile(`^\w[\w-]*/\w[\w-]*$`)
 	hostPattern       = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:\d+)?$`)
-	credentials       = regexp.MustCompile(`^([a-zA-Z+]+://)?[^/]*@`)
+	loginPart         = regexp.MustCompile(`^([a-zA-Z+]+://)?[^/]*@`)
 	secretParts       = regexp.MustCompile(`^([a-zA-Z+]+://)?(?:.*@)?([^?]*).*`)
 )
 
@@ -55,7 +55,7 @@ func ParseGitHub(address string) (repository, host string, err error) {
 }
 
 func readGitHub(upstream *Upstream) reader {
-	return one(&upstream.GitHub, func(text string) (repository string, err error) {
+	return single(&upstream.GitHub, func(text string) (repository string, err error) {
 		repository, upstream.GitHubHost, err = ParseGitHub(text)
 		return repository, err
 	})
@@ -85,7 +85,7 @@ func parseRegistry(address string) (string, error) {
 func readUpstream(upstream *Upstream) reader {
 	return func(node *textfile.Node) error {
 		if host, _ := splitHost(node.Value); strings.HasPrefix(host, "registry.") || host == "search.opentofu.org" {
-			return one(&upstream.Registry, parseRegistry)(node)
+			return single(&upstream.Registry, parseRegistry)(node)
 		}
 		return readGitHub(upstream)(node)
 	}
@@ -94,7 +94,7 @@ func readUpstream(upstream *Upstream) reader {
 func parseURL(text string) (string, error) {
 	address, err := url.Parse(text)
 	switch {
-	case credentials.MatchString(text):
+	case loginPart.MatchString(text):
 		return "", fault.Input("the URL holds a user name or password").Hint("remove it: the config is committed, and URLs are logged")
 	case err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http":
 		return "", fault.Input("%.200q is not a web address", withoutSecrets(text)).Hint("write it as https://HOST/PATH")

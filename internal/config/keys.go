@@ -21,22 +21,22 @@ func configKeys(config *Config, dir string) []key {
 	pr := &config.PullRequest
 	return []key{
 		{"packages", readPackages(config, dir)},
-		{"pull-request.base", one(&pr.Base, parseBranch)},
+		{"pull-request.base", single(&pr.Base, parseBranch)},
 		{"pull-request.labels", list(&pr.Labels, verbatim)},
-		{"pull-request.level-labels", pairs(&pr.LevelLabels, parseLevel, verbatim)},
+		{"pull-request.level-labels", stringMap(&pr.LevelLabels, parseLevel, verbatim)},
 		{"pull-request.reviewers", readReviewers(pr)},
 		{"pull-request.team-reviewers", readTeams(pr)},
 		{"pull-request.assignees", list(&pr.Assignees, parseUser)},
 		{"pull-request.draft", boolean(&pr.Draft)},
-		{"pull-request.title", one(&pr.Title, parseTitle)},
-		{"pull-request.commit-message", one(&pr.CommitMessage, parseMessage)},
+		{"pull-request.title", single(&pr.Title, parseTitle)},
+		{"pull-request.commit-message", single(&pr.CommitMessage, parseMessage)},
 		{"pull-request.sign-off", boolean(&pr.SignOff)},
 		{"pull-request.sign-commits", boolean(&pr.SignCommits)},
-		{"pull-request.auto-merge", one(&pr.AutoMerge, parseAutoMerge)},
-		{"pull-request.merge-method", one(&pr.MergeMethod, oneOf("merge", "squash", "rebase"))},
-		{"pull-request.changelog", one(&pr.Changelog, changelogIn(dir))},
+		{"pull-request.auto-merge", single(&pr.AutoMerge, parseAutoMerge)},
+		{"pull-request.merge-method", single(&pr.MergeMethod, oneOf("merge", "squash", "rebase"))},
+		{"pull-request.changelog", single(&pr.Changelog, changelogIn(dir))},
 		{"pull-request.commit-fixes", negated(&pr.SkipFixes)},
-		{"rules", pairs(&config.Rules, parseRuleID, parseRuleLevel)},
+		{"rules", stringMap(&config.Rules, parseRuleID, parseRuleLevel)},
 		{"accept", readAccept(config)},
 	}
 }
@@ -44,30 +44,30 @@ func configKeys(config *Config, dir string) []key {
 func packageKeys(entry *Package, dir string) []key {
 	up, schema, commands := &entry.Upstream, &entry.Schema, &entry.Commands
 	return []key{
-		{"name", one(&entry.Name, parseName)},
-		{"version", one(&entry.Version, parsePin)},
+		{"name", single(&entry.Name, parseName)},
+		{"version", single(&entry.Version, parsePin)},
 		{"upstream", readUpstream(up)},
 		{"upstream.github", readGitHub(up)},
-		{"upstream.registry", one(&up.Registry, parseRegistry)},
-		{"upstream.registry-url", one(&up.RegistryURL, parseURL)},
-		{"upstream.constraint", one(&up.Constraint, parseRange)},
-		{"upstream.tag-prefix", one(&up.TagPrefix, verbatim)},
+		{"upstream.registry", single(&up.Registry, parseRegistry)},
+		{"upstream.registry-url", single(&up.RegistryURL, parseURL)},
+		{"upstream.constraint", single(&up.Constraint, parseRange)},
+		{"upstream.tag-prefix", single(&up.TagPrefix, verbatim)},
 		{"upstream.prerelease", boolean(&up.Prerelease)},
 		{"upstream.ignore", readIgnore(up)},
-		{"upstream.minimum-age", one(&up.MinimumAge, parseDuration)},
+		{"upstream.minimum-age", single(&up.MinimumAge, parseDuration)},
 		{"upstream.allow-major", optionalBoolean(&up.AllowMajor)},
-		{"schema.path", one(&schema.Path, parseUpstreamPath)},
-		{"schema.asset", one(&schema.Asset, releaseTemplate)},
-		{"schema.url", one(&schema.URL, parseSchemaURL)},
-		{"schema.command", one(&schema.Command, verbatim)},
-		{"schema.file", one(&schema.File, pathIn(dir))},
+		{"schema.path", single(&schema.Path, parseUpstreamPath)},
+		{"schema.asset", single(&schema.Asset, releaseTemplate)},
+		{"schema.url", single(&schema.URL, parseSchemaURL)},
+		{"schema.command", single(&schema.Command, verbatim)},
+		{"schema.file", single(&schema.File, pathIn(dir))},
 		{"schema.refs", list(&schema.Refs, pathIn(dir))},
-		{"sdk", one(&entry.SDK, sdkIn(dir))},
+		{"sdk", single(&entry.SDK, sdkIn(dir))},
 		{"commands.before", scripts(&commands.Before)},
 		{"commands.generate", scripts(&commands.Generate)},
 		{"commands.after", scripts(&commands.After)},
 		{"commands.env", list(&commands.Env, parseEnvName)},
-		{"commands.timeout", one(&commands.Timeout, parseDuration)},
+		{"commands.timeout", single(&commands.Timeout, parseDuration)},
 	}
 }
 
@@ -91,7 +91,7 @@ func readSection(node *textfile.Node, scope, section string, keys []key) error {
 		index := slices.IndexFunc(keys, func(k key) bool { return k.name == name })
 		isSection := len(namesIn(name+".", keys)) > 0
 		switch {
-		case strings.HasPrefix(scope+name, "x-"): // a place for anchors
+		case strings.HasPrefix(scope+name, "x-"): // keys that start with x- only hold YAML anchors
 		case !slices.Contains(known, entry.Key.Value):
 			problems = append(problems, unknownKey(entry.Key, scope+section, known))
 		case isSection && (index < 0 || entry.Value.Kind != textfile.Scalar):

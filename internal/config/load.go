@@ -86,7 +86,7 @@ func readPackages(config *Config, dir string) reader {
 				err = checkFileEntry(config, entry)
 			}
 			if err == nil {
-				err = entry.finish(config.Packages)
+				err = entry.completeAndCheck(config.Packages)
 			}
 			if err == nil {
 				config.Packages = append(config.Packages, entry)
@@ -108,8 +108,8 @@ func checkFileEntry(config *Config, entry Package) error {
 	return nil
 }
 
-// finish fills in defaults and checks what no single key can: the entry as a whole, and beside others.
-func (p *Package) finish(others []Package) error {
+// completeAndCheck fills in defaults, and checks that the entry's keys agree with each other and with other entries.
+func (p *Package) completeAndCheck(others []Package) error {
 	if p.IsSchemaRepository() && p.SDK == "" {
 		p.SDK = DefaultSDK
 	}

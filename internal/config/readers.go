@@ -23,7 +23,7 @@ func (parse parser[T]) node(node *textfile.Node) (value T, err error) {
 	return value, nil
 }
 
-func one[T any](target *T, parse parser[T]) reader {
+func single[T any](target *T, parse parser[T]) reader {
 	return func(node *textfile.Node) (err error) {
 		*target, err = parse.node(node)
 		return err
@@ -93,8 +93,8 @@ func scripts(target *[]string) reader {
 	}
 }
 
-// pairs reads a map, or KEY=VALUE by comma or by line, on top of what target holds.
-func pairs(target *map[string]string, parseKey, parseValue parser[string]) reader {
+// stringMap reads a map, or KEY=VALUE by comma or by line, on top of what target holds.
+func stringMap(target *map[string]string, parseKey, parseValue parser[string]) reader {
 	return func(node *textfile.Node) error {
 		entries, err := entriesOf(node)
 		problems := []error{err}

@@ -12,20 +12,20 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
-// settingsPlace stands where a file's entry has FILE:LINE.
+// settingsPlace is the Place of a package that comes from settings and not from a file.
 const settingsPlace = "the inputs or flags"
 
 // Settings returns the flat names that With takes.
 func Settings() []string {
 	var names []string
-	for _, k := range slices.Concat(flatten(packageKeys(&Package{}, ".")), flatten(configKeys(&Config{}, "."))) {
+	for _, k := range slices.Concat(asSettings(packageKeys(&Package{}, ".")), asSettings(configKeys(&Config{}, "."))) {
 		names = append(names, k.name)
 	}
 	return names
 }
 
-// flatten gives keys their flat names. The pin is no setting, because nothing could move it.
-func flatten(keys []key) []key {
+// asSettings gives keys their flat names. The pin is left out, because an upgrade cannot rewrite a setting.
+func asSettings(keys []key) []key {
 	shorten := strings.NewReplacer("upstream.", "", "pull-request.", "", ".", "-")
 	var flat []key
 	for _, k := range keys {
@@ -53,15 +53,15 @@ func (c Config) With(dir string, settings map[string]string) (Config, error) {
 	if given["team-reviewers"] != nil {
 		c.PullRequest.TeamReviewers = nil
 	}
-	if err := errors.Join(c.adjustPackage(dir, given), apply(configKeys(&c, dir), given)); err != nil {
+	if err := errors.Join(c.adjustPackage(dir, given), applySettings(configKeys(&c, dir), given)); err != nil {
 		return Config{}, err
 	}
 	return c, nil
 }
 
-func apply(keys []key, given map[string]*textfile.Node) error {
+func applySettings(keys []key, given map[string]*textfile.Node) error {
 	var problems []error
-	for _, k := range flatten(keys) {
+	for _, k := range asSettings(keys) {
 		if value := given[k.name]; value != nil {
 			problems = append(problems, k.read(value))
 		}
@@ -70,32 +70,32 @@ func apply(keys []key, given map[string]*textfile.Node) error {
 }
 
 func (c *Config) adjustPackage(dir string, given map[string]*textfile.Node) error {
-	var alone Package
-	keys := packageKeys(&alone, dir)
-	if !slices.ContainsFunc(flatten(keys), func(k key) bool { return given[k.name] != nil }) {
+	var fromSettings Package
+	keys := packageKeys(&fromSettings, dir)
+	if !slices.ContainsFunc(asSettings(keys), func(k key) bool { return given[k.name] != nil }) {
 		return nil
 	}
-	if err := apply(keys, given); err != nil {
+	if err := applySettings(keys, given); err != nil {
 		return err
 	}
-	if alone.Name == "" && len(c.Packages) > 1 {
+	if fromSettings.Name == "" && len(c.Packages) > 1 {
 		return fault.Input("%s has several packages, and %s do not say which they are for", c.Path, settingsPlace).Hint("set name too")
 	}
 	entry, others := Package{Place: settingsPlace}, slices.Clone(c.Packages)
-	index := slices.IndexFunc(others, func(p Package) bool { return alone.Name == "" || p.Name == alone.Name })
+	index := slices.IndexFunc(others, func(p Package) bool { return fromSettings.Name == "" || p.Name == fromSettings.Name })
 	if index < 0 {
 		index = len(others)
 	} else {
 		entry = others[index]
 		others = slices.Delete(others, index, index+1)
 	}
-	if alone.IsSchemaRepository() {
+	if fromSettings.IsSchemaRepository() {
 		entry.Schema = Schema{File: entry.Schema.File, Refs: entry.Schema.Refs}
 	}
-	if err := apply(packageKeys(&entry, dir), given); err != nil {
+	if err := applySettings(packageKeys(&entry, dir), given); err != nil {
 		return err
 	}
-	if err := entry.finish(others); err != nil {
+	if err := entry.completeAndCheck(others); err != nil {
 		return err
 	}
 	if entry.Name == "" && (entry.IsSchemaRepository() || entry.IsParameterized()) {

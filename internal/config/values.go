@@ -99,7 +99,8 @@ func parseDuration(text string) (time.Duration, error) {
 			}
 		}
 		count, err := strconv.ParseFloat(part[1], 64)
-		if total += count * unit; err != nil || unit == 0 || total >= math.MaxInt64 {
+		total += count * unit
+		if err != nil || unit == 0 || total >= math.MaxInt64 {
 			return 0, bad
 		}
 		rest = rest[len(part[0]):]
@@ -122,12 +123,13 @@ func parseUser(text string) (string, error) {
 	return parseReviewer(text)
 }
 
+// assignedValue is left out of errors, because it may be a secret.
+var assignedValue = regexp.MustCompile(`(?s)=.*`)
+
 func parseEnvName(text string) (string, error) {
-	name, _, _ := strings.Cut(text, "=")
 	switch {
 	case !envPattern.MatchString(text):
-		// What follows an = may be a secret.
-		return "", fault.Input("expected the name of a variable, found %q", name+strings.Repeat("=...", min(1, len(text)-len(name)))).
+		return "", fault.Input("expected the name of a variable, found %q", assignedValue.ReplaceAllString(text, "=...")).
 			Hint("list NAME or PREFIX*, and set the value in the workflow's env")
 	case proc.Forbidden(text):
 		return "", fault.Input("%s is never passed to a provider's programs", text).
@@ -136,6 +138,7 @@ func parseEnvName(text string) (string, error) {
 	return text, nil
 }
 
+// template accepts text whose placeholders are all among the names.
 func template(names ...string) parser[string] {
 	known := make([]string, len(names))
 	for i, name := range names {
@@ -179,17 +182,21 @@ func parseAutoMerge(text string) (AutoMerge, error) {
 	return AutoMerge(policy), err
 }
 
-var levels = []string{
-	string(summarize.LevelBreaking), string(summarize.LevelWarning), string(summarize.LevelAddition), string(summarize.LevelInfo),
+func levelNames() []string {
+	var names []string
+	for _, level := range summarize.Levels() {
+		names = append(names, string(level))
+	}
+	return names
 }
 
-var parseLevel = oneOf(levels...)
+var parseLevel = oneOf(levelNames()...)
 
 func parseRuleLevel(text string) (string, error) {
 	if on, isSwitch := asSwitch(text); isSwitch && !on && text != "" {
 		return "off", nil
 	}
-	return oneOf(slices.Concat(levels, []string{"off"})...)(text)
+	return oneOf(append(levelNames(), "off")...)(text)
 }
 
 func parseRuleID(text string) (string, error) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -34,8 +36,9 @@ type Catalog struct {
 	commits    memo[ghclient.Commit]
 	registries memo[[]Release]
 
-	// common is set in a Catalog that As made, and public in the one that it was made from.
-	common *Catalog
+	// shared is the Catalog that As made this one from, or nil.
+	shared *Catalog
+	// public says of each repository whether every identity can see it.
 	public memo[bool]
 }
 
@@ -65,18 +68,23 @@ func (c *Catalog) Source(upstream config.Upstream) (Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registrySource{Source: source, catalog: cmp.Or(c.common, c), key: strings.ToLower(upstream.Registry) + " " + upstream.RegistryURL}, nil
+	return registrySource{registry: source, catalog: cmp.Or(c.shared, c), key: strings.ToLower(upstream.Registry) + " " + upstream.RegistryURL}, nil
 }
 
+// registrySource remembers the versions of a registry in the catalog.
 type registrySource struct {
-	Source
-	catalog *Catalog
-	key     string
+	registry Source
+	catalog  *Catalog
+	key      string
 }
 
 func (s registrySource) Releases(ctx context.Context) ([]Release, error) {
-	releases, err := s.catalog.registries.get(ctx, s.key, func() ([]Release, error) { return s.Source.Releases(ctx) })
+	releases, err := s.catalog.registries.get(ctx, s.key, func() ([]Release, error) { return s.registry.Releases(ctx) })
 	return slices.Clone(releases), err
+}
+
+func (s registrySource) History(ctx context.Context, from *semver.Version, to Release) History {
+	return s.registry.History(ctx, from, to)
 }
 
 func (c *Catalog) github(upstream config.Upstream) (*githubSource, error) {

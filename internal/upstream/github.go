@@ -27,11 +27,11 @@ type githubSource struct {
 func (s *githubSource) key() string { return strings.ToLower(s.repo.String()) }
 
 func (s *githubSource) Releases(ctx context.Context) ([]Release, error) {
-	listed, err := s.memory(ctx).releases.get(ctx, s.key(), func() ([]ghclient.Release, error) {
+	listed, err := s.answerKeeper(ctx).releases.get(ctx, s.key(), func() ([]ghclient.Release, error) {
 		return s.catalog.opts.GitHub.Releases(ctx, s.repo)
 	})
 	if err != nil {
-		return nil, s.unlisted("releases", err)
+		return nil, s.listError("releases", err)
 	}
 	var releases []Release
 	for _, r := range listed {
@@ -78,14 +78,14 @@ func (s *githubSource) tags(ctx context.Context) ([]ghclient.Tag, error) {
 	if s.policy.MinimumAge > 0 {
 		key, list = key+" dated", s.catalog.opts.GitHub.DatedTags
 	}
-	tags, err := s.memory(ctx).tags.get(ctx, key, func() ([]ghclient.Tag, error) { return list(ctx, s.repo) })
+	tags, err := s.answerKeeper(ctx).tags.get(ctx, key, func() ([]ghclient.Tag, error) { return list(ctx, s.repo) })
 	if err != nil {
-		return nil, s.unlisted("tags", err)
+		return nil, s.listError("tags", err)
 	}
 	return tags, nil
 }
 
-func (s *githubSource) unlisted(what string, err error) error {
+func (s *githubSource) listError(what string, err error) error {
 	if errors.Is(err, ghclient.ErrNotFound) {
 		return fault.Input("the upstream %s was %w", s.repo, ghclient.ErrNotFound).
 			Hint("check the name; a private upstream needs a token that can read it, which a workflow's GITHUB_TOKEN cannot")
@@ -105,7 +105,7 @@ func (s *githubSource) fromTags(tags []ghclient.Tag) []Release {
 }
 
 func (s *githubSource) commit(ctx context.Context, tag string) (ghclient.Commit, error) {
-	commit, err := s.memory(ctx).commits.get(ctx, s.key()+" "+tag, func() (ghclient.Commit, error) {
+	commit, err := s.answerKeeper(ctx).commits.get(ctx, s.key()+" "+tag, func() (ghclient.Commit, error) {
 		return s.catalog.opts.GitHub.Commit(ctx, s.repo, "refs/tags/"+tag)
 	})
 	if err != nil {
@@ -198,8 +198,8 @@ func versionOfTag(tag, prefix string) *semver.Version {
 	return version
 }
 
-// highestFirst sorts releases and keeps one of each version: of v1.2 and v1.2.0 the fuller tag,
-// because the short one may move, and otherwise the first.
+// highestFirst sorts releases and keeps the first of each version. It prefers the tag v1.2.0 to
+// v1.2, because a short tag may move.
 func highestFirst(releases []Release) []Release {
 	slices.SortStableFunc(releases, func(a, b Release) int {
 		return cmp.Or(

@@ -11,18 +11,18 @@ type memo[T any] struct {
 }
 
 type answer[T any] struct {
-	turn  chan struct{}
+	lock  chan struct{}
 	known bool
 	value T
 	err   error
 }
 
 func (m *memo[T]) get(ctx context.Context, key string, ask func() (T, error)) (value T, err error) {
-	stored, _ := m.answers.LoadOrStore(key, &answer[T]{turn: make(chan struct{}, 1)})
+	stored, _ := m.answers.LoadOrStore(key, &answer[T]{lock: make(chan struct{}, 1)})
 	a := stored.(*answer[T])
 	select {
-	case a.turn <- struct{}{}:
-		defer func() { <-a.turn }()
+	case a.lock <- struct{}{}:
+		defer func() { <-a.lock }()
 	case <-ctx.Done():
 		return value, context.Cause(ctx)
 	}

@@ -71,8 +71,8 @@ func inAnyRange(texts ...string) (func(*semver.Version) bool, error) {
 	}, nil
 }
 
-// publishedBy holds back a release of unknown age, unless the source seems to have no dates at all:
-// then waiting would never end.
+// publishedBy returns the candidates published by cutoff, and holds back those of unknown age.
+// A source with no dates at all is an error, because its releases would wait for ever.
 func publishedBy(ctx context.Context, source Source, candidates []Release, pinned *semver.Version, cutoff time.Time) ([]Release, error) {
 	var accepted []Release
 	hasDates := false

@@ -20,7 +20,7 @@ func (r *Repo) Tree(ctx context.Context, rev string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.network(ctx, call{args: []string{"ls-tree", "-r", "-t", "-z", "--full-tree", id}})
+	out, err := r.runRetrying(ctx, call{args: []string{"ls-tree", "-r", "-t", "-z", "--full-tree", id}})
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (b *blobReader) read(id string) ([]byte, error) {
 			return data, nil
 		}
 		// In a partial clone git exits when a fetch fails, so another try needs a new process.
-		// That one also gets a fresh token, where an App's has run out.
+		// The new process also gets a fresh token, in case an App's has expired.
 		b.stop()
 		if errors.Is(err, errBlobTooLarge) {
 			return nil, fault.Input("%w", err).Hint("GitHub takes none over 100 MiB, so keep it out of git")

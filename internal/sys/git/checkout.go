@@ -27,8 +27,8 @@ func OpenObjects(ctx context.Context, dir string, environ []string) (*Repo, erro
 
 // open also returns what git rev-parse answers to a question about dir.
 func open(ctx context.Context, dir string, environ []string, question string) (*Repo, string, error) {
-	// In a container the workspace belongs to another user. The user named this folder, and
-	// none of the commands that run in it starts a program from its config.
+	// safe.directory is needed in a container, where the workspace belongs to another user. It is
+	// harmless here, because none of our commands starts a program that the checkout's config names.
 	repo := &Repo{dir: dir, environ: environ, settings: []setting{{"safe.directory", "*"}}}
 	if _, err := os.Stat(dir); err != nil {
 		return nil, "", fault.Input("%w", err)

@@ -67,7 +67,7 @@ func (s *Scratch) WriteCommit(ctx context.Context, commit Commit) (string, error
 		args = append(args, "-p", parent)
 	}
 	env := append(commit.Author.variables("AUTHOR"), commit.Committer.variables("COMMITTER")...)
-	id, err := s.network(ctx, call{args: append(args, commit.Tree), stdin: strings.NewReader(commit.Message), env: env})
+	id, err := s.runRetrying(ctx, call{args: append(args, commit.Tree), stdin: strings.NewReader(commit.Message), env: env})
 	return strings.TrimSpace(string(id)), err
 }
 
@@ -81,7 +81,7 @@ type Merged struct {
 	Conflicts []string
 }
 
-// Apply carries the change from the tree before to the tree after over to the tree onto.
+// Apply cherry-picks the change between the trees before and after onto a third tree.
 func (s *Scratch) Apply(ctx context.Context, before, after, onto string) (Merged, error) {
 	switch before {
 	case onto:
@@ -89,7 +89,7 @@ func (s *Scratch) Apply(ctx context.Context, before, after, onto string) (Merged
 	case after:
 		return Merged{Tree: onto}, nil
 	}
-	// merge-tree takes a base of our choice only from git 2.40 on, so the trees get a history.
+	// merge-tree takes a base of our choice only from git 2.40 on, so each tree gets a throwaway commit.
 	nobody := Person{Name: "sdkregen", Email: "sdkregen@localhost"}
 	var commits []string
 	for _, tree := range []string{before, onto, after} {
@@ -104,7 +104,7 @@ func (s *Scratch) Apply(ctx context.Context, before, after, onto string) (Merged
 
 // Merge merges two commits as git would by itself.
 func (s *Scratch) Merge(ctx context.Context, ours, theirs string) (Merged, error) {
-	out, err := s.network(ctx, call{args: []string{
+	out, err := s.runRetrying(ctx, call{args: []string{
 		"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories", ours, theirs,
 	}})
 	if exitedWith(err, 129) {
@@ -123,7 +123,7 @@ func (s *Scratch) Merge(ctx context.Context, ours, theirs string) (Merged, error
 
 // ChangedPaths returns every path that differs between two trees.
 func (s *Scratch) ChangedPaths(ctx context.Context, before, after string) ([]string, error) {
-	out, err := s.network(ctx, call{args: []string{
+	out, err := s.runRetrying(ctx, call{args: []string{
 		"diff-tree", "-r", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", before, after, "--",
 	}})
 	return records(out), err

@@ -10,11 +10,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// pauses are the waits before each further try of a command that met a passing fault.
-var pauses = []time.Duration{100 * time.Millisecond, time.Second, 4 * time.Second}
+// retryWaits are the waits before each further try of a command that met a temporary fault.
+var retryWaits = []time.Duration{100 * time.Millisecond, time.Second, 4 * time.Second}
 
 var (
-	passingFault = regexp.MustCompile(`(?i)error: (5\d\d|429)|HTTP (5\d\d|429)|reset by peer|empty reply|early EOF|` +
+	temporaryFault = regexp.MustCompile(`(?i)error: (5\d\d|429)|HTTP (5\d\d|429)|reset by peer|empty reply|early EOF|` +
 		`unexpected disconnect|hung up unexpectedly|transfer closed|timed out|too slow|recv failure|send failure|` +
 		`broken pipe|bytes of (body|length header)|expected flush|error reading section header|` +
 		`TLS connection was non-properly terminated|was not closed cleanly|internal server error|` +
@@ -28,14 +28,15 @@ var (
 	unreachable    = regexp.MustCompile(`unable to access|Could not read from remote repository`)
 )
 
-// network runs a command that talks to the remote, if only to fetch what it lacks, and is safe to repeat.
-func (r *Repo) network(ctx context.Context, c call) ([]byte, error) {
+// runRetrying runs a command that is safe to repeat and may need the remote. In a partial clone
+// that includes local commands, which fetch the objects that they lack.
+func (r *Repo) runRetrying(ctx context.Context, c call) ([]byte, error) {
 	for attempt := 0; ; attempt++ {
 		out, err := r.run(ctx, c)
-		if !isPassing(err) || attempt == len(pauses) {
+		if !isTemporary(err) || attempt == len(retryWaits) {
 			return out, r.explain(err, "read", "contents: read")
 		}
-		if err := pause(ctx, attempt); err != nil {
+		if err := waitBeforeRetry(ctx, attempt); err != nil {
 			return nil, err
 		}
 		if input, ok := c.stdin.(io.Seeker); ok {
@@ -44,14 +45,14 @@ func (r *Repo) network(ctx context.Context, c call) ([]byte, error) {
 	}
 }
 
-func isPassing(err error) bool {
+func isTemporary(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && passingFault.MatchString(failure.Stderr) && !accessDenied.MatchString(failure.Stderr)
+	return ok && temporaryFault.MatchString(failure.Stderr) && !accessDenied.MatchString(failure.Stderr)
 }
 
-func pause(ctx context.Context, attempt int) error {
+func waitBeforeRetry(ctx context.Context, attempt int) error {
 	select {
-	case <-time.After(pauses[attempt]):
+	case <-time.After(retryWaits[attempt]):
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()

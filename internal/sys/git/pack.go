@@ -10,7 +10,7 @@ import (
 func (s *Scratch) Pack(ctx context.Context, base string, trees []string) ([]byte, error) {
 	wanted := strings.Join(trees, "\n") + "\n^" + base + "^{tree}\n"
 	// Searching for deltas among new files costs seconds and saves little.
-	return s.network(ctx, call{
+	return s.runRetrying(ctx, call{
 		args:  []string{"pack-objects", "--quiet", "--revs", "--stdout", "--window=0", "--compression=1"},
 		stdin: strings.NewReader(wanted),
 	})

@@ -41,10 +41,10 @@ func (s *Scratch) Push(ctx context.Context, ref, commit, expected string) error 
 			return nil
 		case lookupErr == nil && tip != expected:
 			return ErrRefMoved
-		case lookupErr != nil || !isPassing(err) || attempt == len(pauses):
+		case lookupErr != nil || !isTemporary(err) || attempt == len(retryWaits):
 			return s.explain(err, "push to", "contents: write")
 		}
-		if err := pause(ctx, attempt); err != nil {
+		if err := waitBeforeRetry(ctx, attempt); err != nil {
 			return err
 		}
 	}

@@ -139,7 +139,7 @@ func environment(environ []string, settings []setting) []string {
 		switch {
 		case name == "GIT_CONFIG_COUNT":
 			count, _ = strconv.Atoi(value)
-		case !withheld(name):
+		case !isWithheld(name):
 			env = append(env, entry)
 		}
 	}
@@ -157,8 +157,8 @@ func environment(environ []string, settings []setting) []string {
 	)
 }
 
-// withheld reports whether a variable would point git at another repository, or holds a secret.
-func withheld(name string) bool {
+// isWithheld reports whether a variable would point git at another repository, or holds a secret.
+func isWithheld(name string) bool {
 	switch name {
 	case "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY",
 		"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_NAMESPACE", "GIT_PREFIX", "GIT_TRACE_REDACT",

@@ -79,7 +79,7 @@ type Branches struct {
 
 // Branches asks the remote for its branches.
 func (s *Scratch) Branches(ctx context.Context) (Branches, error) {
-	out, err := s.network(ctx, call{args: []string{"ls-remote", "--symref", "origin", "HEAD", "refs/heads/*"}})
+	out, err := s.runRetrying(ctx, call{args: []string{"ls-remote", "--symref", "origin", "HEAD", "refs/heads/*"}})
 	branches := Branches{Tips: map[string]string{}}
 	for line := range strings.Lines(string(out)) {
 		value, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
@@ -95,7 +95,7 @@ func (s *Scratch) Branches(ctx context.Context) (Branches, error) {
 
 // RemoteTip returns the commit of a full ref on the remote, or "" when it does not exist.
 func (s *Scratch) RemoteTip(ctx context.Context, ref string) (string, error) {
-	out, err := s.network(ctx, call{args: []string{"ls-remote", "--", withoutLogin(s.remote.pushURL()), ref}})
+	out, err := s.runRetrying(ctx, call{args: []string{"ls-remote", "--", withoutLogin(s.remote.pushURL()), ref}})
 	for line := range strings.Lines(string(out)) {
 		if id, name, _ := strings.Cut(strings.TrimSpace(line), "\t"); name == ref {
 			return id, nil
@@ -141,7 +141,7 @@ func (s *Scratch) fetch(ctx context.Context, options, commits []string) error {
 		}
 		args = append(args, commit+":refs/fetched/"+commit)
 	}
-	_, err := s.network(ctx, call{args: args})
+	_, err := s.runRetrying(ctx, call{args: args})
 	return err
 }
 
@@ -154,7 +154,7 @@ func fetchArgs() []string {
 func (s *Scratch) FetchContent(ctx context.Context, trees ...string) error {
 	var ids []string
 	for _, tree := range trees {
-		id, err := s.network(ctx, call{args: []string{"rev-parse", "--verify", "--quiet", "--end-of-options", tree}})
+		id, err := s.runRetrying(ctx, call{args: []string{"rev-parse", "--verify", "--quiet", "--end-of-options", tree}})
 		if err != nil && !exitedWith(err, 1) {
 			return err
 		}
@@ -192,9 +192,9 @@ func (s *Scratch) FetchBlobs(ctx context.Context, ids ...string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	// Without negotiation the server cannot conclude from our commits that we have the objects.
+	// Negotiation is off: told of our commits, the server would assume that we have their files.
 	args := append([]string{"-c", "fetch.negotiationAlgorithm=noop"}, fetchArgs()...)
-	_, err := s.network(ctx, call{
+	_, err := s.runRetrying(ctx, call{
 		args:  append(args, "--filter=blob:none", "--stdin", "origin"),
 		stdin: strings.NewReader(strings.Join(ids, "\n") + "\n"),
 	})

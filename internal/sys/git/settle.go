@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// SettleLike returns a merge's tree, with each conflict settled as in the tree resolved where that
-// only chose among the lines in conflict. A file in which someone wrote more keeps its markers.
+// SettleLike returns a merge's tree with its conflicts resolved as they are in the tree resolved.
+// A file keeps its markers if its resolution does more than pick among the conflicting lines.
 func (s *Scratch) SettleLike(ctx context.Context, merged Merged, resolved string) (string, error) {
 	if len(merged.Conflicts) == 0 {
 		return merged.Tree, nil
@@ -37,16 +37,16 @@ func (s *Scratch) SettleLike(ctx context.Context, merged Merged, resolved string
 		if err != nil {
 			return "", err
 		}
-		if onlyChooses(string(conflicted), string(resolution)) {
+		if onlyPicksSides(string(conflicted), string(resolution)) {
 			entries.WriteString(before.entry.Mode + " " + after.entry.ID + "\t" + path + "\x00")
 		}
 	}
 	return s.withEntries(ctx, merged.Tree, entries.String())
 }
 
-// onlyChooses reports whether resolution has every line outside the conflict markers, and beyond
+// onlyPicksSides reports whether resolution has every line outside the conflict markers, and beyond
 // those only lines from between them.
-func onlyChooses(conflicted, resolution string) bool {
+func onlyPicksSides(conflicted, resolution string) bool {
 	unmatched := map[string]int{}
 	for line := range strings.Lines(resolution) {
 		unmatched[line]++
@@ -88,7 +88,7 @@ func (s *Scratch) withEntries(ctx context.Context, tree, entries string) (string
 	} {
 		step.env = []string{"GIT_INDEX_FILE=" + index}
 		var err error
-		if out, err = s.network(ctx, step); err != nil {
+		if out, err = s.runRetrying(ctx, step); err != nil {
 			return "", err
 		}
 	}

@@ -2,7 +2,7 @@ package git
 
 import "testing"
 
-func TestOnlyChooses(t *testing.T) {
+func TestOnlyPicksSides(t *testing.T) {
 	const conflicted = "top\n<<<<<<< a\nours\n=======\ntheirs\n>>>>>>> b\nend\n"
 	for resolution, want := range map[string]bool{
 		"top\nours\nend\n":         true,
@@ -13,8 +13,8 @@ func TestOnlyChooses(t *testing.T) {
 		"ours\nend\n":              false,
 		"top\nours\nend\nmore\n":   false,
 	} {
-		if got := onlyChooses(conflicted, resolution); got != want {
-			t.Errorf("onlyChooses(%q) = %t", resolution, got)
+		if got := onlyPicksSides(conflicted, resolution); got != want {
+			t.Errorf("onlyPicksSides(%q) = %t", resolution, got)
 		}
 	}
 }

@@ -160,7 +160,8 @@ func (t *Tree) walk(name string, follow bool, links *int) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if found = t.nodes[path.Join(parent.entry.Path, path.Base(name))]; found == nil {
+		found = t.nodes[path.Join(parent.entry.Path, path.Base(name))]
+		if found == nil {
 			return nil, fs.ErrNotExist
 		}
 	}
@@ -172,7 +173,8 @@ func (t *Tree) walk(name string, follow bool, links *int) (*node, error) {
 		return nil, err
 	}
 	next := path.Join(path.Dir(found.entry.Path), string(target))
-	if *links++; *links > maxLinks || path.IsAbs(string(target)) || !fs.ValidPath(next) {
+	*links++
+	if *links > maxLinks || path.IsAbs(string(target)) || !fs.ValidPath(next) {
 		return nil, errBadLink
 	}
 	return t.walk(next, true, links)
@@ -186,7 +188,7 @@ func (t *Tree) Without(folder string) *Tree {
 		parent := *found
 		parent.children = slices.DeleteFunc(slices.Clone(parent.children), func(child fs.DirEntry) bool { return child.Name() == path.Base(folder) })
 		rest.nodes[parent.entry.Path] = &parent
-		// An empty folder would pass for a submodule.
+		// An empty folder is left out too, because readers take it for a submodule.
 		if len(parent.children) == 0 && parent.entry.Path != "." {
 			return rest.Without(parent.entry.Path)
 		}

@@ -11,7 +11,7 @@ import (
 
 // Console is a Log for a terminal or a plain log file.
 type Console struct {
-	Secrets
+	secrets  Secrets
 	out      io.Writer
 	terminal bool
 
@@ -33,7 +33,10 @@ func (c *Console) Warnf(format string, args ...any) {
 }
 
 // Mask implements Log.
-func (c *Console) Mask(secret string) { c.Add(secret) }
+func (c *Console) Mask(secret string) { c.secrets.Add(secret) }
+
+// Hide replaces each masked secret in text.
+func (c *Console) Hide(text string) string { return c.secrets.Hide(text) }
 
 // Output implements Log.
 func (c *Console) Output(title string) io.WriteCloser {
@@ -45,11 +48,11 @@ func (c *Console) Output(title string) io.WriteCloser {
 func (c *Console) Start(title string) Task {
 	if c.terminal {
 		return startTask(200*time.Millisecond, func(done, total int, took time.Duration) {
-			c.write(fmt.Sprintf("%.36s %s%s", c.clean(title), bar(done, total), standing(done, total, took)), true)
+			c.write(fmt.Sprintf("%.36s %s%s", c.clean(title), bar(done, total), statusText(done, total, took)), true)
 		}, func() { c.write("", false) })
 	}
 	return startTask(10*time.Second, func(done, total int, took time.Duration) {
-		c.line(title + ": " + standing(done, total, took))
+		c.line(title + ": " + statusText(done, total, took))
 	}, func() {})
 }
 
@@ -76,7 +79,7 @@ func bar(done, total int) string {
 	return "[" + strings.Repeat("#", filled) + strings.Repeat("-", width-filled) + "] "
 }
 
-func standing(done, total int, took time.Duration) string {
+func statusText(done, total int, took time.Duration) string {
 	if total <= 0 {
 		return took.Round(time.Second).String()
 	}

@@ -28,7 +28,7 @@ func Inert(text string) string {
 	return strings.ReplaceAll(commandStart.ReplaceAllString(text, "$1: $2"), "##[", "## [")
 }
 
-// ShortestSecret is a length below which nothing is a real credential, and hiding it would garble ordinary words.
+// ShortestSecret is the least length of what is hidden. Hiding shorter text would garble ordinary words.
 const ShortestSecret = 8
 
 // Secrets hides known secrets in text. The zero value knows none.
@@ -42,7 +42,8 @@ func (s *Secrets) Add(secret string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for line := range strings.Lines(secret) {
-		if line = strings.TrimSpace(line); len(line) >= ShortestSecret {
+		line = strings.TrimSpace(line)
+		if len(line) >= ShortestSecret {
 			s.known = append(s.known, line)
 		}
 	}

@@ -18,7 +18,7 @@ func (n *Node) Replace(target *Node, value string) ([]byte, error) {
 		return nil, err
 	}
 	want := n.edited(target, func(scalar *Node) { scalar.Value = value })
-	return confirm(n.file.Splice(start, end, quote(value, target.target().Style)), want, target)
+	return verifyEdit(n.file.Splice(start, end, quote(value, target.target().Style)), want, target)
 }
 
 // InsertAfter returns the file's bytes with value added to list, a node below the document's root
@@ -33,23 +33,24 @@ func (n *Node) InsertAfter(list *Node, index int, value string) ([]byte, error) 
 	if list.target().Style&yaml.FlowStyle == 0 {
 		end += len(restOfLine.FindString(text[end:]))
 		line := text[strings.LastIndexAny(text[:start], "\r\n")+1 : start]
-		if separator = "\n" + itemLead.FindString(line); separator == "\n" {
+		separator = "\n" + listItemStart.FindString(line)
+		if separator == "\n" {
 			return nil, item.Errorf("cannot add a list item after this one").Hint("write it on the same line as its dash")
 		}
 	}
 	want := n.edited(list, func(list *Node) {
 		list.Items = slices.Insert(list.Items, index+1, &Node{Kind: Scalar, Value: value})
 	})
-	return confirm(n.file.Splice(end, end, separator+quote(value, item.target().Style)), want, list)
+	return verifyEdit(n.file.Splice(end, end, separator+quote(value, item.target().Style)), want, list)
 }
 
 var (
-	restOfLine   = regexp.MustCompile(`^[^\r\n]*`)
-	itemLead     = regexp.MustCompile(`^ *- +`)
-	lineBreak    = regexp.MustCompile("\r\n|[\r\n\u0085\u2028\u2029]")
-	anchorAndTag = regexp.MustCompile(`^(?:[&!]\S*\s+(?:#[^\r\n]*\s+)*)*`)
-	quotedScalar = regexp.MustCompile(`^(?s:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
-	plainSafe    = regexp.MustCompile(`^\w[\w.+/@=-]*$`)
+	restOfLine    = regexp.MustCompile(`^[^\r\n]*`)
+	listItemStart = regexp.MustCompile(`^ *- +`)
+	lineBreak     = regexp.MustCompile("\r\n|[\r\n\u0085\u2028\u2029]")
+	anchorAndTag  = regexp.MustCompile(`^(?:[&!]\S*\s+(?:#[^\r\n]*\s+)*)*`)
+	quotedScalar  = regexp.MustCompile(`^(?s:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
+	plainSafe     = regexp.MustCompile(`^\w[\w.+/@=-]*$`)
 )
 
 // span returns where a scalar or an alias stands in its File's Text, with its quotes and without
@@ -78,7 +79,8 @@ func (f *File) offset(line, column int) int {
 		start = breaks[len(breaks)-1][1]
 	}
 	for offset := range f.Text[start:] {
-		if column--; column == 0 {
+		column--
+		if column == 0 {
 			return start + offset
 		}
 	}
@@ -112,8 +114,8 @@ func (n *Node) edited(target *Node, change func(*Node)) *Node {
 	return &clone
 }
 
-// confirm reads the edited file again, so that no edit can mean more than was asked for.
-func confirm(data []byte, want, target *Node) ([]byte, error) {
+// verifyEdit parses the edited file, and refuses an edit that changed any other value.
+func verifyEdit(data []byte, want, target *Node) ([]byte, error) {
 	got, err := ParseYAML(target.file.Name, data)
 	if err != nil {
 		return nil, target.Errorf("cannot rewrite %s in place", target.Describe()).Hint("write it in YAML's plain block style")

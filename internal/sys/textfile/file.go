@@ -35,12 +35,12 @@ type File struct {
 func Read(fsys fs.FS, name string) (*File, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
-		return nil, unreadable(name, err)
+		return nil, explainReadError(name, err)
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
-		return nil, unreadable(name, err)
+		return nil, explainReadError(name, err)
 	}
 	if len(data) > MaxSize {
 		return nil, tooLarge(name, MaxSize)
@@ -53,21 +53,21 @@ func Read(fsys fs.FS, name string) (*File, error) {
 func ReadBytes(fsys fs.FS, name string, limit int64) ([]byte, error) {
 	switch info, err := fs.Stat(fsys, name); {
 	case err != nil:
-		return nil, unreadable(name, err)
+		return nil, explainReadError(name, err)
 	case !info.Mode().IsRegular():
 		return nil, fault.Input("%s is not a file", name)
 	case info.Size() > limit:
 		return nil, tooLarge(name, limit)
 	}
 	data, err := fs.ReadFile(fsys, name)
-	return data, unreadable(name, err)
+	return data, explainReadError(name, err)
 }
 
 func tooLarge(name string, limit int64) error {
 	return fault.Input("%s is larger than the limit of %d MiB", name, limit>>20)
 }
 
-func unreadable(name string, err error) error {
+func explainReadError(name string, err error) error {
 	pathErr, ok := errors.AsType[*fs.PathError](err)
 	if !ok {
 		return err

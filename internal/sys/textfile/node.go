@@ -45,6 +45,7 @@ func Literal(place, value string) *Node {
 	return &Node{Kind: Scalar, Value: value, file: &File{Name: place}, written: &yaml.Node{}}
 }
 
+// target returns the node that an alias refers to, and otherwise the node as written.
 func (n *Node) target() *yaml.Node {
 	if n.written.Kind == yaml.AliasNode {
 		return n.written.Alias
@@ -104,7 +105,7 @@ func (n *Node) Text() (string, error) {
 		return "", nil
 	}
 	if n.Kind == Scalar {
-		return strings.TrimSpace(n.Value), n.misread()
+		return strings.TrimSpace(n.Value), n.checkQuoting()
 	}
 	err := n.Errorf("expected one value, found %s", n.Describe())
 	if n.target().Style&yaml.FlowStyle != 0 {
@@ -118,8 +119,8 @@ var (
 	rangeAsBlock = regexp.MustCompile(`^>\d`)
 )
 
-// misread refuses a scalar that is valid YAML but cannot be what its writer meant.
-func (n *Node) misread() error {
+// checkQuoting refuses a value that YAML reads wrongly for want of plain quotes, such as >5 or != 2.
+func (n *Node) checkQuoting() error {
 	written := n.target()
 	isEmptyBlock := written.Style&yaml.FoldedStyle != 0 && n.Value == ""
 	switch {
@@ -156,7 +157,7 @@ func (n *Node) Elements() ([]*Node, error) {
 	if n.Kind == Map {
 		return nil, n.Errorf("expected a list, found a map")
 	}
-	if err := n.misread(); err != nil {
+	if err := n.checkQuoting(); err != nil {
 		return nil, err
 	}
 	items := n.Items

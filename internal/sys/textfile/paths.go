@@ -59,7 +59,7 @@ func (f folder) Open(name string) (fs.File, error) {
 }
 
 // CheckPath refuses a slash path from the repository's top that leaves the repository or enters
-// .git or .github. The error reads on from the path: "is outside the repository".
+// .git or .github. Print the path before the error, whose text is like "is outside the repository".
 func CheckPath(name string) error {
 	name = path.Clean(name)
 	hasDrive := len(name) > 1 && name[1] == ':'

@@ -66,7 +66,7 @@ var (
 	errorPlace    = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 	indentingTab  = regexp.MustCompile(`(?m)^ *\t[ \t]*[^\s#]`)
-	// The library counts lines from 0 in its parser's errors, and from 1 in its scanner's.
+	// parserProblem matters because the library counts lines from 0 in its parser's errors, and from 1 in its scanner's.
 	parserProblem = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
 )
 
@@ -101,7 +101,8 @@ type resolver struct {
 
 func (r *resolver) resolve(written *yaml.Node, depth int) (*Node, error) {
 	node := &Node{Line: written.Line, file: r.file, written: written}
-	if r.nodes++; r.nodes > maxNodes || depth > maxDepth {
+	r.nodes++
+	if r.nodes > maxNodes || depth > maxDepth {
 		return nil, node.Errorf("with its aliases expanded, the file has more than %d values or %d levels", maxNodes, maxDepth).
 			Hint("check for an alias that refers to itself")
 	}

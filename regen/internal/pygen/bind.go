@@ -9,32 +9,32 @@ import (
 var bindOptions = schema.ValidationOptions{AllowDanglingReferences: true}
 
 // bind is schema.ImportSpec, but quicker. The binder spends most of its time parsing descriptions
-// to check their `{{% ref %}}`s, so descriptions that hold none go around it.
+// to check their `{{% ref %}}`s, so the others are removed before binding and put back after it.
 func bind(spec *schema.PackageSpec, references schema.Loader) (*schema.Package, error) {
-	undescribed := propertyFilter(func(all properties) properties {
+	withoutDescriptions := propertyFilter(func(all properties) properties {
 		return mapValues(all, func(property schema.PropertySpec) schema.PropertySpec {
-			property.Description = ifItHoldsRef(property.Description)
+			property.Description = dropUnlessRef(property.Description)
 			return property
 		})
 	})
-	lean := *spec
-	lean.Types = mapValues(spec.Types, func(typ schema.ComplexTypeSpec) schema.ComplexTypeSpec {
-		typ.Description, typ.Enum = ifItHoldsRef(typ.Description), slices.Clone(typ.Enum)
+	stripped := *spec
+	stripped.Types = mapValues(spec.Types, func(typ schema.ComplexTypeSpec) schema.ComplexTypeSpec {
+		typ.Description, typ.Enum = dropUnlessRef(typ.Description), slices.Clone(typ.Enum)
 		for i := range typ.Enum {
-			typ.Enum[i].Description = ifItHoldsRef(typ.Enum[i].Description)
+			typ.Enum[i].Description = dropUnlessRef(typ.Enum[i].Description)
 		}
-		return undescribed.typ(typ)
+		return withoutDescriptions.typ(typ)
 	})
-	lean.Resources = mapValues(spec.Resources, func(resource schema.ResourceSpec) schema.ResourceSpec {
-		resource.Description = ifItHoldsRef(resource.Description)
-		return undescribed.resource(resource)
+	stripped.Resources = mapValues(spec.Resources, func(resource schema.ResourceSpec) schema.ResourceSpec {
+		resource.Description = dropUnlessRef(resource.Description)
+		return withoutDescriptions.resource(resource)
 	})
-	lean.Functions = mapValues(spec.Functions, func(function schema.FunctionSpec) schema.FunctionSpec {
-		function.Description = ifItHoldsRef(function.Description)
-		return undescribed.function(function)
+	stripped.Functions = mapValues(spec.Functions, func(function schema.FunctionSpec) schema.FunctionSpec {
+		function.Description = dropUnlessRef(function.Description)
+		return withoutDescriptions.function(function)
 	})
 
-	pkg, err := schema.ImportSpec(lean, languages, references, bindOptions)
+	pkg, err := schema.ImportSpec(stripped, languages, references, bindOptions)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +44,7 @@ func bind(spec *schema.PackageSpec, references schema.Loader) (*schema.Package, 
 		case *schema.ObjectType:
 			source := spec.Types[typ.Token]
 			typ.Comment = source.Description
-			describe(typ.Properties, source.Properties)
+			restoreDescriptions(typ.Properties, source.Properties)
 		case *schema.EnumType:
 			source := spec.Types[typ.Token]
 			typ.Comment = source.Description
@@ -56,40 +56,40 @@ func bind(spec *schema.PackageSpec, references schema.Loader) (*schema.Package, 
 	for _, resource := range pkg.Resources {
 		source := spec.Resources[resource.Token]
 		resource.Comment = source.Description
-		describe(resource.Properties, source.Properties)
-		describe(resource.InputProperties, source.InputProperties)
-		describeShapes(resource.StateInputs, source.StateInputs)
+		restoreDescriptions(resource.Properties, source.Properties)
+		restoreDescriptions(resource.InputProperties, source.InputProperties)
+		restoreObjectDescriptions(resource.StateInputs, source.StateInputs)
 	}
 	for _, function := range pkg.Functions {
 		source := spec.Functions[function.Token]
 		function.Comment = source.Description
-		describeShapes(function.Inputs, source.Inputs)
+		restoreObjectDescriptions(function.Inputs, source.Inputs)
 		if returns, ok := function.ReturnType.(*schema.ObjectType); ok && source.ReturnType != nil {
-			describeShapes(returns, source.ReturnType.ObjectTypeSpec)
+			restoreObjectDescriptions(returns, source.ReturnType.ObjectTypeSpec)
 		}
 	}
 	return pkg, nil
 }
 
-func ifItHoldsRef(description string) string {
+func dropUnlessRef(description string) string {
 	if mayHoldRef(description) {
 		return description
 	}
 	return ""
 }
 
-func describeShapes(object *schema.ObjectType, source *schema.ObjectTypeSpec) {
+func restoreObjectDescriptions(object *schema.ObjectType, source *schema.ObjectTypeSpec) {
 	if object == nil || source == nil {
 		return
 	}
 	for _, shape := range []*schema.ObjectType{object, object.InputShape, object.PlainShape} {
 		if shape != nil {
-			describe(shape.Properties, source.Properties)
+			restoreDescriptions(shape.Properties, source.Properties)
 		}
 	}
 }
 
-func describe(bound []*schema.Property, source properties) {
+func restoreDescriptions(bound []*schema.Property, source properties) {
 	for _, property := range bound {
 		if original, ok := source[property.Name]; ok {
 			property.Comment = original.Description

@@ -3,6 +3,7 @@ package pygen
 import (
 	"reflect"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
@@ -14,6 +15,7 @@ import (
 // uses most of them many times: that is two thirds of its work. Pulumi has no hook for this, so
 // we wrap the function that the package keeps in a private field. Should that field change,
 // cacheDocs reports false and does nothing: the same bytes come out, more slowly, and a test fails.
+// This is the only use of unsafe in the project.
 func cacheDocs(pkg *schema.Package, visit func()) bool {
 	field := reflect.ValueOf(pkg).Elem().FieldByName("interpretPulumiRefs")
 	if field.Kind() != reflect.Func || field.IsNil() || field.Type().String() != renderSignature {
@@ -21,16 +23,16 @@ func cacheDocs(pkg *schema.Package, visit func()) bool {
 	}
 	field = reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
 	render := reflect.ValueOf(field.Interface())
-	rendered := map[string][]reflect.Value{}
+	var rendered sync.Map // in case the generator comes to render in parallel
 	field.Set(reflect.MakeFunc(field.Type(), func(args []reflect.Value) []reflect.Value {
 		visit()
 		text := args[0].String()
-		results, known := rendered[text]
-		if !known {
-			results = render.Call(args)
-			if !mayHoldRef(text) {
-				rendered[text] = results
-			}
+		if results, known := rendered.Load(text); known {
+			return results.([]reflect.Value)
+		}
+		results := render.Call(args)
+		if !mayHoldRef(text) {
+			rendered.Store(text, results)
 		}
 		return results
 	}))

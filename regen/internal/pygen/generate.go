@@ -39,7 +39,7 @@ func Run(ctx context.Context, job Job) (map[string][]byte, error) {
 	go func() {
 		var err error
 		defer func() { done <- err }()
-		defer catchPanic(&err)
+		defer recoverAsError(&err)
 		files, err = job.run(ctx, &progress)
 	}()
 	for tick := time.Tick(progressInterval); ; {
@@ -49,7 +49,8 @@ func Run(ctx context.Context, job Job) (map[string][]byte, error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case err := <-done:
-			if err = cmp.Or(ctx.Err(), err); err != nil {
+			err = cmp.Or(ctx.Err(), err)
+			if err != nil {
 				return nil, err
 			}
 			report(100)
@@ -67,7 +68,7 @@ func (job Job) run(ctx context.Context, progress *meter) (map[string][]byte, err
 	if err := checkTypeGraph(job.Spec); err != nil {
 		return nil, err
 	}
-	quickenModuleFormat(job.Spec)
+	simplifyModuleFormat(job.Spec)
 	proseEdit(func(text string) string {
 		if text != "" {
 			progress.descriptions.Add(1)
@@ -86,15 +87,15 @@ func (job Job) run(ctx context.Context, progress *meter) (map[string][]byte, err
 		verdict <- err
 	}(job.Spec)
 	files, err := job.generate(generating, version, progress)
-	// Where both object, the binder says it more plainly than the metaschema.
-	if invalidity := <-verdict; invalidity != nil && !errors.As(err, &bindError{}) {
-		return nil, explain(invalidity)
+	// When the binder and the metaschema both refuse the schema, the binder's message is the clearer one.
+	if validationErr := <-verdict; validationErr != nil && !errors.As(err, &bindError{}) {
+		return nil, explain(validationErr)
 	}
 	return files, err
 }
 
 func (job Job) generate(ctx context.Context, version *semver.Version, progress *meter) (files map[string][]byte, err error) {
-	defer catchPanic(&err)
+	defer recoverAsError(&err)
 	references := newLoader(ctx, job.References)
 	pkg, err := bind(job.Spec, references)
 	if err != nil {
@@ -103,7 +104,7 @@ func (job Job) generate(ctx context.Context, version *semver.Version, progress *
 	if err := job.configure(pkg, version); err != nil {
 		return nil, err
 	}
-	nameModules(pkg)
+	precomputeModuleNames(pkg)
 	cacheDocs(pkg, func() {
 		progress.uses.Add(1)
 		if ctx.Err() != nil {
@@ -123,7 +124,7 @@ func (job Job) generate(ctx context.Context, version *semver.Version, progress *
 		return content == nil && strings.HasSuffix(path, ".py") // an overlay
 	})
 	if runtime.GOOS == "windows" {
-		files = mapValues(files, mendWindowsImports)
+		files = mapValues(files, fixWindowsImports)
 	}
 	return checkedPaths(files)
 }

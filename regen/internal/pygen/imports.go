@@ -9,7 +9,7 @@ import (
 // Windows, a module two folders down therefore gets `from ...\.. import` for `from ... import`.
 var backslashedImport = regexp.MustCompile(`(?m)^from \.\.\.(\\\.\.)+`)
 
-func mendWindowsImports(source []byte) []byte {
+func fixWindowsImports(source []byte) []byte {
 	return backslashedImport.ReplaceAllFunc(source, func(match []byte) []byte {
 		levels := 1 + bytes.Count(match, []byte(`\`))
 		return append([]byte("from ."), bytes.Repeat([]byte("."), levels)...)

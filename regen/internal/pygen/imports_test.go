@@ -7,7 +7,7 @@ func TestMendWindowsImports(t *testing.T) {
 		broken = "from .. import a\nfrom ...\\.. import b\nfrom ...\\..\\..bed import Bed\n    from ...\\.. in a docstring\n"
 		want   = "from .. import a\nfrom ... import b\nfrom ....bed import Bed\n    from ...\\.. in a docstring\n"
 	)
-	if got := string(mendWindowsImports([]byte(broken))); got != want {
+	if got := string(fixWindowsImports([]byte(broken))); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }

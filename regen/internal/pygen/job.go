@@ -37,7 +37,7 @@ type Job struct {
 	Progress   func(done, total int)
 }
 
-// version parses job.Version, and lends it to a schema that cannot be bound without one.
+// version parses job.Version, and copies it into a schema that cannot be bound without one.
 func (job Job) version() (*semver.Version, error) {
 	if own, err := semver.ParseTolerant(job.Spec.Version); err == nil {
 		job.Spec.Version = own.String() // the metaschema would refuse 1.10

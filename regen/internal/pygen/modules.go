@@ -16,9 +16,9 @@ const (
 	firstSlashFormat = `^([^/]*)/`
 )
 
-// quickenModuleFormat spares the generator, which matches a token for each use of its type, from
-// reading the whole of it. Deeply nested Terraform blocks have tokens of hundreds of characters.
-func quickenModuleFormat(spec *schema.PackageSpec) {
+// simplifyModuleFormat swaps the bridge's pattern for a faster one with the same results. The
+// generator matches it for each use of a type, and tokens can have hundreds of characters.
+func simplifyModuleFormat(spec *schema.PackageSpec) {
 	if spec.Meta == nil || spec.Meta.ModuleFormat != bridgeModuleFormat {
 		return
 	}
@@ -32,9 +32,9 @@ func quickenModuleFormat(spec *schema.PackageSpec) {
 	spec.Meta.ModuleFormat = firstSlashFormat
 }
 
-// nameModules works out each module's Python name once, and gives the generator the answers as
+// precomputeModuleNames works out each module's Python name once, and gives the generator the answers as
 // overrides. It would otherwise spell the name anew for every use of a type.
-func nameModules(pkg *schema.Package) {
+func precomputeModuleNames(pkg *schema.Package) {
 	info := pkg.Language["python"].(python.PackageInfo)
 	names := map[string]string{}
 	maps.Copy(names, info.ModuleNameOverrides)

@@ -16,14 +16,14 @@ import (
 // types, from the few that matter to it, and another writes those types and no resource.
 func generateInPasses(pkg *schema.Package, overlays map[string][]byte, references schema.ReferenceLoader) (map[string][]byte, error) {
 	allTypes := pkg.Types
-	pkg.Types = typesThatMembersNotice(pkg)
+	pkg.Types = typesForFirstPass(pkg)
 	files, err := python.GeneratePackage(tool, pkg, overlays, references)
 	if err != nil {
 		return nil, err
 	}
 
 	pkg.Types = allTypes
-	// An overlay gets no file, yet its types still count as used.
+	// The generator writes no file for a member marked as an overlay, but still writes its types.
 	for _, resource := range resourcesOf(pkg) {
 		resource.IsOverlay = true
 	}
@@ -46,9 +46,11 @@ func resourcesOf(pkg *schema.Package) []*schema.Resource {
 	return append([]*schema.Resource{pkg.Provider}, pkg.Resources...)
 }
 
-// typesThatMembersNotice keeps the enums, the types whose name a resource's arguments class may
-// have to avoid, and for each module one type of each use, which decide what __init__.py imports.
-func typesThatMembersNotice(pkg *schema.Package) []schema.Type {
+// typesForFirstPass keeps the types that affect files other than _inputs.py and outputs.py:
+//   - enums;
+//   - types whose name may clash with a resource's Args class;
+//   - one input and one output type of each module, which decide what its __init__.py imports.
+func typesForFirstPass(pkg *schema.Package) []schema.Type {
 	resourceNames := map[string]bool{"provider": true}
 	for _, resource := range pkg.Resources {
 		resourceNames[nameStem(resource.Token)] = true
@@ -64,9 +66,9 @@ func typesThatMembersNotice(pkg *schema.Package) []schema.Type {
 		if !ok {
 			return false
 		}
-		its := use{pkg.TokenToModule(object.Token), inputs[object], outputs[object], object.IsOverlay}
-		isFirst := !seen[its]
-		seen[its] = true
+		thisUse := use{pkg.TokenToModule(object.Token), inputs[object], outputs[object], object.IsOverlay}
+		isFirst := !seen[thisUse]
+		seen[thisUse] = true
 		return !isFirst && !resourceNames[nameStem(object.Token)]
 	})
 }

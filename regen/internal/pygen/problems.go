@@ -14,11 +14,12 @@ import (
 const maxProblemsShown = 5
 
 // bindError marks a refusal by the binder.
-type bindError struct{ error }
+type bindError struct{ cause error }
 
-func (e bindError) Unwrap() error { return e.error }
+func (e bindError) Error() string { return e.cause.Error() }
+func (e bindError) Unwrap() error { return e.cause }
 
-func catchPanic(err *error) {
+func recoverAsError(err *error) {
 	cause := recover()
 	if cause == nil {
 		return

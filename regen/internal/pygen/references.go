@@ -33,7 +33,7 @@ type loader struct {
 	ctx     context.Context // the binder passes none of its own
 	sources References
 	loaded  map[string]*schema.Package // nil while a package is being bound
-	failure error                      // the first, free of the binder's wrapping
+	failure error                      // the first error, before the binder wraps it
 }
 
 func newLoader(ctx context.Context, sources References) *loader {

@@ -21,6 +21,7 @@ const (
 
 type member struct{ section, token string }
 
+// extent is the longest chain of $refs below a member, and the number of paths through its properties.
 type extent struct{ chain, paths int }
 
 type typeGraph struct {

@@ -21,14 +21,15 @@ const membersAtOnce = 64
 
 // validate applies Pulumi's metaschema, which is all that schema.BindSpec adds to schema.ImportSpec.
 //
-// The metaschema judges each member by itself, so it is shown a few at a time. It also judges each
-// property by itself, and most are alike but for their prose, so those known to pass are left out.
+// The metaschema checks each member and each property on its own. So members are validated in small
+// batches, and a property is skipped when one of the same shape has passed.
 func validate(ctx context.Context, spec *schema.PackageSpec) (err error) {
-	defer catchPanic(&err)
+	defer recoverAsError(&err)
 	var problems hcl.Diagnostics
 	check := func(part schema.PackageSpec) {
 		part.Name = spec.Name
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return
 		}
 		err = validatePart(part)
@@ -39,14 +40,14 @@ func validate(ctx context.Context, spec *schema.PackageSpec) (err error) {
 	head := *spec
 	head.Types, head.Resources, head.Functions = nil, nil, nil
 	check(head)
-	doubtful := propertyFilter(verdicts{}.doubtful)
-	for types := range batches(spec.Types, doubtful.typ) {
+	onlyInvalid := propertyFilter(validShapes{}.invalidProperties)
+	for types := range batches(spec.Types, onlyInvalid.typ) {
 		check(schema.PackageSpec{Types: types})
 	}
-	for resources := range batches(spec.Resources, doubtful.resource) {
+	for resources := range batches(spec.Resources, onlyInvalid.resource) {
 		check(schema.PackageSpec{Resources: resources})
 	}
-	for functions := range batches(spec.Functions, doubtful.function) {
+	for functions := range batches(spec.Functions, onlyInvalid.function) {
 		check(schema.PackageSpec{Functions: functions})
 	}
 	if err == nil && len(problems) > 0 {
@@ -69,17 +70,18 @@ func batches[T any](members map[string]T, change func(T) T) iter.Seq[map[string]
 	}
 }
 
-// verdicts says whether a property passes, by its JSON without prose and the names of types.
-type verdicts map[string]bool
+// validShapes remembers which shapes are valid. A shape is a property's JSON without its
+// description and without the names of the types that it refers to.
+type validShapes map[string]bool
 
-// doubtful returns the properties that do not pass by themselves.
-func (known verdicts) doubtful(all properties) properties {
-	doubtful := properties{}
+// invalidProperties returns the properties that do not pass by themselves.
+func (known validShapes) invalidProperties(all properties) properties {
+	failing := properties{}
 	for name, property := range all {
 		property.Description, property.DeprecationMessage = "", ""
-		alike := property
-		alike.TypeSpec = withoutLocalNames(alike.TypeSpec)
-		shape, err := json.Marshal(alike)
+		generic := property
+		generic.TypeSpec = withoutLocalNames(generic.TypeSpec)
+		shape, err := json.Marshal(generic)
 		passes, seen := known[string(shape)]
 		if !seen && err == nil {
 			alone := schema.PackageSpec{Name: "p", Config: schema.ConfigSpec{Variables: properties{"p": property}}}
@@ -87,10 +89,10 @@ func (known verdicts) doubtful(all properties) properties {
 			known[string(shape)] = passes
 		}
 		if !passes {
-			doubtful[name] = property
+			failing[name] = property
 		}
 	}
-	return doubtful
+	return failing
 }
 
 // plainLocalRef matches only what the metaschema accepts as a $ref.

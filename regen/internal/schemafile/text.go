@@ -120,7 +120,8 @@ func checkDepth(text []byte) error {
 				}
 			}
 		case '{', '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return tooDeep(position(text, i))
 			}
 		case '}', ']':

@@ -162,7 +162,7 @@ func (w *jsonWriter) members(n *yaml.Node, written map[string]bool, depth int) e
 }
 
 func (w *jsonWriter) merge(sources []*yaml.Node, written map[string]bool, depth int) error {
-	const keyCost = 16 // a key that is overridden writes nothing, yet takes time
+	const keyCost = 16 // an overridden key adds no output, but still costs time
 	for _, alias := range sources {
 		source, err := w.enter(alias, depth)
 		if err != nil {
