@@ -123,8 +123,11 @@ func (job Job) generate(ctx context.Context, version *semver.Version, progress *
 	maps.DeleteFunc(files, func(path string, content []byte) bool {
 		return content == nil && strings.HasSuffix(path, ".py") // an overlay
 	})
-	if runtime.GOOS == "windows" {
-		files = mapValues(files, fixWindowsImports)
+	if files, err = checkedPaths(files); err != nil {
+		return nil, err
 	}
-	return checkedPaths(files)
+	if runtime.GOOS == "windows" {
+		fixWindowsOutput(files, job.Overlays)
+	}
+	return files, nil
 }
