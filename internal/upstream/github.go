@@ -26,12 +26,20 @@ type githubSource struct {
 
 func (s *githubSource) key() string { return strings.ToLower(s.repo.String()) }
 
-func (s *githubSource) Releases(ctx context.Context) ([]Release, error) {
+func (s *githubSource) listReleases(ctx context.Context) ([]ghclient.Release, error) {
 	listed, err := s.answerKeeper(ctx).releases.get(ctx, s.key(), func() ([]ghclient.Release, error) {
 		return s.catalog.opts.GitHub.Releases(ctx, s.repo)
 	})
 	if err != nil {
 		return nil, s.listError("releases", err)
+	}
+	return listed, nil
+}
+
+func (s *githubSource) Releases(ctx context.Context) ([]Release, error) {
+	listed, err := s.listReleases(ctx)
+	if err != nil {
+		return nil, err
 	}
 	var releases []Release
 	for _, r := range listed {
@@ -82,7 +90,15 @@ func (s *githubSource) tags(ctx context.Context) ([]ghclient.Tag, error) {
 	if err != nil {
 		return nil, s.listError("tags", err)
 	}
-	return tags, nil
+	if len(tags) > 0 {
+		return tags, nil
+	}
+	// Every published release has a tag, so beside one an empty list is a wrong answer.
+	releases, err := s.listReleases(ctx)
+	if slices.ContainsFunc(releases, func(release ghclient.Release) bool { return !release.Draft }) {
+		return nil, fault.Failed("GitHub lists releases of %s, but no tag", s.repo).Hint("try again later")
+	}
+	return nil, err
 }
 
 func (s *githubSource) listError(what string, err error) error {

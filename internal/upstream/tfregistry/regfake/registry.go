@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"runtime"
 	"slices"
@@ -30,6 +31,9 @@ type Registry struct {
 	token     string
 	providers map[string][]Release
 	requests  []string
+	// The next wrongAnswers requests get wrongAnswer with the status 200.
+	wrongAnswer  string
+	wrongAnswers int
 }
 
 // New returns an empty registry.
@@ -60,6 +64,13 @@ func (r *Registry) RequireToken(token string) {
 	r.token = token
 }
 
+// AnswerWrongly gives the next requests body in place of their answer, as a broken proxy does.
+func (r *Registry) AnswerWrongly(times int, body string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.wrongAnswers, r.wrongAnswer = times, body
+}
+
 // Requests returns the path of every request so far.
 func (r *Registry) Requests() []string {
 	r.mu.Lock()
@@ -73,6 +84,11 @@ func (r *Registry) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	r.requests = append(r.requests, request.URL.Path)
 	if r.token != "" && request.Header.Get("Authorization") != "Bearer "+r.token {
 		http.Error(w, "unauthorized", http.StatusUnauthorized)
+		return
+	}
+	if r.wrongAnswers > 0 {
+		r.wrongAnswers--
+		_, _ = io.WriteString(w, r.wrongAnswer)
 		return
 	}
 	r.mux.ServeHTTP(w, request)
