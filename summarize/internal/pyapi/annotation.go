@@ -207,8 +207,10 @@ func expression(tokens pytoken.Tokens) string {
 	}
 	requoted := make(pytoken.Tokens, len(tokens))
 	for i, token := range tokens {
-		if token.IsPlainString() && !strings.Contains(token.Inner(), "'") {
-			token.Text = "'" + token.Inner() + "'"
+		if token.IsPlainString() {
+			token.Text = plainString(token.Inner())
+		} else if token.Kind == pytoken.Number {
+			token.Text = plainNumber(token.Text)
 		}
 		requoted[i] = token
 	}

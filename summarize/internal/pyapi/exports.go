@@ -13,7 +13,7 @@ var packageSpellings = slices.Concat(
 	withEffect(exportAll, `from .NAME import *`),
 	withEffect(export, `from . import NAME`),
 	withEffect(exportLazily, `NAME = _utilities.lazy_import('TEXT')`),
-	withEffect(exportEach, `from . import (EACH(NAME))`),
+	withEffect(exportEach, `from . import EACH(NAME)`),
 	withEffect(registerAll, `_utilities.register(EACH(NAME="ANY"))`),
 	withEffect(registerOne,
 		"if typ == 'TEXT':\n return NAME(name, pulumi.ResourceOptions(urn=urn))",

@@ -83,8 +83,11 @@ func appendCode(code []byte, tokens pytoken.Tokens) []byte {
 		switch token := tokens[i]; {
 		case isDocstringAt(tokens, i):
 			i++
-		case token.IsPlainString():
-			code = append(append(code, 0, byte(token.Kind), '"'), token.Inner()...)
+		case token.Kind == pytoken.String:
+			prefix := token.Text[:strings.IndexAny(token.Text, `"'`)]
+			code = append(append(append(append(code, 0, byte(token.Kind)), prefix...), '"'), token.Value()...)
+		case token.Kind == pytoken.Number:
+			code = append(append(code, 0, byte(token.Kind)), plainNumber(token.Text)...)
 		default:
 			code = append(append(code, 0, byte(token.Kind)), token.Text...)
 		}

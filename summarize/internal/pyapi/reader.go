@@ -105,7 +105,7 @@ func (r *Reader) readModule() error {
 	}
 	var marks decorators
 	counted := 0
-	for statement := r.scanner.Next(); statement != nil; statement = r.scanner.Next() {
+	for statement := nextStatement(&r.scanner); statement != nil; statement = nextStatement(&r.scanner) {
 		r.owner, r.class, r.function = "", "", ""
 		r.file.Statements += countStatements(statement)
 		if statement.Is(0, "from") && !statement.IsKind(1, pytoken.Name) {

@@ -86,7 +86,6 @@ var propertySpellings = slices.Concat(
 	withEffect(setSecretInput,
 		`__props__.__dict__["NAME"] = None if OTHER is None else pulumi.Output.secret(OTHER)`,
 		`__props__.__dict__["NAME"] = pulumi.Output.secret(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None`,
-		`__props__.__dict__["NAME"] = None if pulumi.Output.from_input(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None is None else pulumi.Output.secret(pulumi.Output.from_input(OTHER).apply(pulumi.runtime.to_json) if OTHER is not None else None)`,
 	),
 	withEffect(setConstant, `__props__.__dict__["NAME"] = EXPR`),
 	forwarding("new", `__props__ = NAME.__new__(NAME)`),

@@ -21,7 +21,7 @@ var knownUtilities string
 func (r *Reader) readUtilities() {
 	r.scanner.OnComment = nil
 	var settings hashSet
-	for statement := r.scanner.Next(); statement != nil; statement = r.scanner.Next() {
+	for statement := nextStatement(&r.scanner); statement != nil; statement = nextStatement(&r.scanner) {
 		if statement.Is(0, "def") && statement.Is(1, "deprecated") {
 			r.file.Shows |= api.OutputDeprecations
 		}
@@ -63,7 +63,7 @@ func UtilitiesSums(source string) []string {
 	var scanner pytoken.Scanner
 	scanner.Reset(source)
 	var lines []string
-	for statement := scanner.Next(); statement != nil; statement = scanner.Next() {
+	for statement := nextStatement(&scanner); statement != nil; statement = nextStatement(&scanner) {
 		takeSettings(statement)
 		head, _ := statement.Parts()
 		words, _, _ := head.Cut("(")
