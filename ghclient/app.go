@@ -63,8 +63,10 @@ func (a *app) installationOf(ctx context.Context, repo Repo) (int64, error) {
 	if repo == (Repo{}) {
 		return 0, &Error{Message: "a GitHub App needs a repository or an installation id to act for", kind: ErrUnauthorized}
 	}
-	found, resp, err := a.client.api.Apps.FindRepositoryInstallation(ctx, repo.Owner, repo.Name)
-	return found.GetID(), asError(resp, err)
+	found, err := ask(ctx, a.client, hasID, func() (*github.Installation, *github.Response, error) {
+		return a.client.api.Apps.FindRepositoryInstallation(ctx, repo.Owner, repo.Name)
+	})
+	return found.GetID(), err
 }
 
 // installationCredential makes the tokens of one installation. With id 0, that is the one that covers repo.
@@ -75,9 +77,11 @@ func (a *app) installationCredential(id int64, repo Repo) *credential {
 				return nil, err
 			}
 		}
-		made, resp, err := a.client.api.Apps.CreateInstallationToken(ctx, id, &github.InstallationTokenOptions{})
+		made, err := ask(ctx, a.client, hasToken, func() (*github.InstallationToken, *github.Response, error) {
+			return a.client.api.Apps.CreateInstallationToken(ctx, id, &github.InstallationTokenOptions{})
+		})
 		if err != nil {
-			return nil, asError(resp, err)
+			return nil, err
 		}
 		a.client.session.opts.OnToken(made.GetToken())
 		return &oauth2.Token{AccessToken: made.GetToken(), Expiry: made.GetExpiresAt().Time}, nil
@@ -107,16 +111,16 @@ func (c *Client) Installations(ctx context.Context) ([]Installation, error) {
 			Client: c.session.app.clientFor(i.GetID()),
 		}
 	}
-	return allPages(c, convert, func(page github.ListOptions) ([]*github.Installation, *github.Response, error) {
+	return allPages(ctx, c, hasID, convert, func(page github.ListOptions) ([]*github.Installation, *github.Response, error) {
 		return c.session.app.client.api.Apps.ListInstallations(ctx, &page)
 	})
 }
 
 // InstallationRepositories lists the repositories that the client's installation covers.
 func (c *Client) InstallationRepositories(ctx context.Context) ([]Repository, error) {
-	return allPages(c, toRepository, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
+	return allPages(ctx, c, hasName, toRepository, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
 		list, resp, err := c.api.Apps.ListRepos(ctx, &page)
-		if err != nil {
+		if list == nil {
 			return nil, resp, err
 		}
 		return list.Repositories, resp, nil

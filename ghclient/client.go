@@ -1,7 +1,8 @@
 // Package ghclient calls GitHub's API. It signs in, follows pages and redirects, waits out rate
 // limits and retries faults. What to do with the answers is the caller's business.
 //
-// A [Client] is safe for concurrent use. Every failed request is an [*Error].
+// A [Client] is safe for concurrent use. Every failed request is an [*Error]. So is a reply that is
+// empty, null or of the wrong shape, whatever its status.
 package ghclient
 
 import (
@@ -162,10 +163,13 @@ func (c *Client) Token(ctx context.Context) (string, error) {
 }
 
 // call makes a request that go-github has no fitting method for.
-func (c *Client) call(ctx context.Context, method, address string, body, reply any) error {
-	req, err := c.api.NewRequest(method, address, body)
-	if err != nil {
-		return asError(nil, err)
-	}
-	return asError(c.api.Do(ctx, req, reply))
+func call[W any](ctx context.Context, c *Client, method, address string, body any, isComplete func(W) bool) (W, error) {
+	return ask(ctx, c, isComplete, func() (reply W, _ *github.Response, _ error) {
+		req, err := c.api.NewRequest(method, address, body)
+		if err != nil {
+			return reply, nil, err
+		}
+		resp, err := c.api.Do(ctx, req, &reply)
+		return reply, resp, err
+	})
 }

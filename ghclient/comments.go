@@ -3,6 +3,7 @@ package ghclient
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ func toComment(c *github.IssueComment) Comment {
 
 // Comments lists the comments on a pull request or an issue. The oldest is first.
 func (c *Client) Comments(ctx context.Context, repo Repo, number int) ([]Comment, error) {
-	return allPages(c, toComment, func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
+	return allPages(ctx, c, hasID, toComment, func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
 		return c.api.Issues.ListComments(ctx, repo.Owner, repo.Name, number, &github.IssueListCommentsOptions{ListOptions: page})
 	})
 }
@@ -34,7 +35,7 @@ func (c *Client) CreateComment(ctx context.Context, repo Repo, number int, body 
 	start := time.Now()
 	create := func() (Comment, error) {
 		made, resp, err := c.createAPI.Issues.CreateComment(ctx, repo.Owner, repo.Name, number, &github.IssueComment{Body: &body})
-		return toComment(made), asError(resp, err)
+		return toComment(made), checkReply(resp, err, hasID(made))
 	}
 	return createOnce(ctx, c, create, func() (Comment, bool, error) {
 		me, err := c.Viewer(ctx)
@@ -57,13 +58,18 @@ func (c *Client) CreateComment(ctx context.Context, repo Repo, number int, body 
 
 // EditComment replaces a comment's text.
 func (c *Client) EditComment(ctx context.Context, repo Repo, id int64, body string) (Comment, error) {
-	edited, resp, err := c.api.Issues.EditComment(ctx, repo.Owner, repo.Name, id, &github.IssueComment{Body: &body})
-	return toComment(edited), asError(resp, err)
+	edited, err := ask(ctx, c, hasID, func() (*github.IssueComment, *github.Response, error) {
+		return c.api.Issues.EditComment(ctx, repo.Owner, repo.Name, id, &github.IssueComment{Body: &body})
+	})
+	return toComment(edited), err
 }
 
 // DeleteComment deletes a comment. It succeeds if that is gone already.
 func (c *Client) DeleteComment(ctx context.Context, repo Repo, id int64) error {
-	err := asError(c.api.Issues.DeleteComment(ctx, repo.Owner, repo.Name, id))
+	_, err := ask(ctx, c, func(deleted bool) bool { return deleted }, func() (bool, *github.Response, error) {
+		resp, err := c.api.Issues.DeleteComment(ctx, repo.Owner, repo.Name, id)
+		return err == nil && resp.StatusCode == http.StatusNoContent, resp, err
+	})
 	if errors.Is(err, ErrNotFound) {
 		return nil
 	}
@@ -73,6 +79,8 @@ func (c *Client) DeleteComment(ctx context.Context, repo Repo, id int64) error {
 // React adds a reaction to a comment, unless the client has added it before. It is one of "+1",
 // "-1", "laugh", "confused", "heart", "hooray", "rocket" and "eyes".
 func (c *Client) React(ctx context.Context, repo Repo, commentID int64, reaction string) error {
-	_, resp, err := c.api.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, commentID, reaction)
-	return asError(resp, err)
+	_, err := ask(ctx, c, hasID, func() (*github.Reaction, *github.Response, error) {
+		return c.api.Reactions.CreateIssueCommentReaction(ctx, repo.Owner, repo.Name, commentID, reaction)
+	})
+	return err
 }

@@ -22,7 +22,7 @@ const (
 // It also reads files that are in Git LFS, or over the 100 MB that the contents API serves.
 func (c *Client) OpenFile(ctx context.Context, repo Repo, ref, name string, limit int64) (io.ReadCloser, error) {
 	name = path.Clean("/" + name)
-	file, err := c.open(ctx, c.contentsURL(repo, ref, name), mediaRaw, limit)
+	file, err := c.openFromAPI(ctx, c.contentsURL(repo, ref, name), mediaRaw, limit)
 	if e, ok := errors.AsType[*Error](err); ok && errors.Is(e, ErrTooLarge) && e.Status != 0 {
 		return c.openFromFolder(ctx, repo, ref, name, limit)
 	}
@@ -33,8 +33,8 @@ func (c *Client) OpenFile(ctx context.Context, repo Repo, ref, name string, limi
 	switch {
 	case string(start) == lfsPointer:
 		file.Close()
-		var entry github.RepositoryContent
-		if err := c.call(ctx, http.MethodGet, c.contentsURL(repo, ref, name), nil, &entry); err != nil {
+		entry, err := call(ctx, c, http.MethodGet, c.contentsURL(repo, ref, name), nil, hasName[*github.RepositoryContent])
+		if err != nil {
 			return nil, err
 		}
 		return c.OpenURL(ctx, entry.GetDownloadURL(), limit)
@@ -47,8 +47,8 @@ func (c *Client) OpenFile(ctx context.Context, repo Repo, ref, name string, limi
 
 // openFromFolder takes a file's download address from the listing of its folder.
 func (c *Client) openFromFolder(ctx context.Context, repo Repo, ref, name string, limit int64) (io.ReadCloser, error) {
-	var entries []github.RepositoryContent
-	if err := c.call(ctx, http.MethodGet, c.contentsURL(repo, ref, path.Dir(name)), nil, &entries); err != nil {
+	entries, err := call(ctx, c, http.MethodGet, c.contentsURL(repo, ref, path.Dir(name)), nil, listOf(hasName[*github.RepositoryContent]))
+	if err != nil {
 		return nil, err
 	}
 	for _, entry := range entries {

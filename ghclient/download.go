@@ -22,7 +22,35 @@ func (c *Client) OpenURL(ctx context.Context, address string, limit int64) (io.R
 
 // OpenAsset streams a release's asset, as [Client.OpenURL] does. It works in private repositories.
 func (c *Client) OpenAsset(ctx context.Context, repo Repo, id, limit int64) (io.ReadCloser, error) {
-	return asReader(c.open(ctx, c.repoURL(repo, fmt.Sprintf("releases/assets/%d", id)), "application/octet-stream", limit))
+	return asReader(c.openFromAPI(ctx, c.repoURL(repo, fmt.Sprintf("releases/assets/%d", id)), "application/octet-stream", limit))
+}
+
+// shortDownload is the size below which a download may be a stand-in such as "" or "null".
+const shortDownload = 32
+
+// openFromAPI opens an address that gives a file, or as JSON describes it. A short file is checked
+// against the size in that description.
+func (c *Client) openFromAPI(ctx context.Context, address, accept string, limit int64) (*peekableBody, error) {
+	type description struct{ Size *int }
+	return retryBadReplies(ctx, c, func() (*peekableBody, error) {
+		file, err := c.open(ctx, address, accept, limit)
+		if err != nil {
+			return nil, err
+		}
+		start, err := file.Peek(shortDownload)
+		if !isEnd(err) {
+			return file, nil // the next read meets any error again
+		}
+		described, err := call(ctx, c, http.MethodGet, address, nil, func(d description) bool { return d.Size != nil })
+		if err == nil && *described.Size != len(start) {
+			err = badReply(file.request)
+		}
+		if err != nil {
+			file.Close()
+			return nil, err
+		}
+		return file, nil
+	})
 }
 
 func (c *Client) repoURL(repo Repo, escapedPath string) string {
@@ -33,7 +61,7 @@ func (c *Client) repoURL(repo Repo, escapedPath string) string {
 type peekableBody struct {
 	*bufio.Reader
 	io.Closer
-	contentType string
+	request, contentType string
 }
 
 func asReader(b *peekableBody, err error) (io.ReadCloser, error) {
@@ -57,7 +85,7 @@ func (c *Client) open(ctx context.Context, address, accept string, limit int64) 
 	if err := d.start(); err != nil {
 		return nil, err
 	}
-	return &peekableBody{bufio.NewReader(d), d, d.resp.Header.Get("Content-Type")}, nil
+	return &peekableBody{bufio.NewReader(d), d, describe(req), d.resp.Header.Get("Content-Type")}, nil
 }
 
 // download reads a reply. When that is cut off it asks again and skips what it has handed out,
@@ -81,8 +109,10 @@ func (d *download) start() error {
 	}
 	d.resp = resp
 	switch {
-	case resp.StatusCode != http.StatusOK:
+	case resp.StatusCode/100 != 2:
 		err = &Error{Request: describe(d.req), Status: resp.StatusCode, Message: "the reply holds no file"}
+	case resp.StatusCode != http.StatusOK:
+		err = badReply(describe(d.req))
 	case resp.ContentLength > d.limit:
 		err = tooLarge(d.req, d.limit)
 	}

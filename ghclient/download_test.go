@@ -112,7 +112,7 @@ func TestDownloadThatStallsStartsAgain(t *testing.T) {
 
 func TestTokenGoesToGitHubOnly(t *testing.T) {
 	s, ctx := newScene(t), t.Context()
-	s.repo.Publish(ghfake.Release{Tag: "v1", Assets: ghfake.Files{"schema.json": "{}"}})
+	s.repo.Publish(ghfake.Release{Tag: "v1", Assets: ghfake.Files{"schema.json": numbered(100)}})
 	asset := fmt.Sprintf("%s/repos/acme/widgets/releases/assets/%d", s.gh.APIURL, must(s.Releases(ctx, widgets))[0].Assets[0].ID)
 	elsewhere := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		same(t, r.Header.Get("Authorization"), "")

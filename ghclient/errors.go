@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"time"
-
-	"github.com/google/go-github/v62/github"
 )
 
 // The kinds of [Error], for [errors.Is].
@@ -63,25 +61,9 @@ func (e *Error) Error() string {
 // Is reports whether the error is of the kind target.
 func (e *Error) Is(target error) bool { return e.kind != nil && target == e.kind }
 
-// Unwrap returns the network's or the context's error, if there was one.
+// Unwrap returns what kept GitHub's answer from arriving, such as the network's or the context's error.
+// It is nil when GitHub refused the request.
 func (e *Error) Unwrap() error { return e.cause }
-
-// asError takes the result of a go-github call and returns nil or an *Error.
-func asError(resp *github.Response, err error) error {
-	if err == nil {
-		return nil
-	}
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e
-	}
-	if resp == nil {
-		return networkError(nil, err)
-	}
-	return &Error{
-		Request: describe(resp.Request), Message: "the reply is not what GitHub's API sends: " + err.Error(),
-		Hint: "Check the API's address; on GitHub Enterprise Server it ends in /api/v3",
-	}
-}
 
 // describe names a request by the address first asked for, without the parts that can be secret.
 func describe(req *http.Request) string {

@@ -2,8 +2,11 @@ package ghclient
 
 import (
 	"context"
+	"crypto/sha1"
+	"fmt"
 	"io"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/google/go-github/v62/github"
@@ -21,12 +24,14 @@ type Commit struct {
 func (c *Client) Commit(ctx context.Context, repo Repo, ref string) (Commit, error) {
 	// The list's first entry, because the call for one commit sends its whole diff along.
 	opts := &github.CommitsListOptions{SHA: ref, ListOptions: github.ListOptions{PerPage: 1}}
-	list, resp, err := c.api.Repositories.ListCommits(ctx, repo.Owner, repo.Name, opts)
+	list, err := ask(ctx, c, listOf(hasSHA[*github.RepositoryCommit]), func() ([]*github.RepositoryCommit, *github.Response, error) {
+		return c.api.Repositories.ListCommits(ctx, repo.Owner, repo.Name, opts)
+	})
 	if err != nil {
-		return Commit{}, asError(resp, err)
+		return Commit{}, err
 	}
 	if len(list) == 0 {
-		return Commit{}, &Error{Request: describe(resp.Request), Message: "no commit at " + ref, kind: ErrNotFound}
+		return Commit{}, &Error{Message: repo.String() + " has no commit at " + ref, kind: ErrNotFound}
 	}
 	return toCommit(list[0].GetSHA(), list[0].GetCommit()), nil
 }
@@ -42,8 +47,10 @@ func (c *Client) CreateCommit(ctx context.Context, repo Repo, message, tree stri
 	for _, parent := range parents {
 		commit.Parents = append(commit.Parents, &github.Commit{SHA: &parent})
 	}
-	made, resp, err := c.api.Git.CreateCommit(ctx, repo.Owner, repo.Name, commit, nil)
-	return toCommit(made.GetSHA(), made), asError(resp, err)
+	made, err := ask(ctx, c, hasSHA, func() (*github.Commit, *github.Response, error) {
+		return c.api.Git.CreateCommit(ctx, repo.Owner, repo.Name, commit, nil)
+	})
+	return toCommit(made.GetSHA(), made), err
 }
 
 // Tree is a git tree's listing.
@@ -66,9 +73,11 @@ type TreeEntry struct {
 
 // Tree lists the tree with the given object id, or that of a commit, branch or tag.
 func (c *Client) Tree(ctx context.Context, repo Repo, sha string, recursive bool) (Tree, error) {
-	got, resp, err := c.api.Git.GetTree(ctx, repo.Owner, repo.Name, url.PathEscape(sha), recursive)
+	got, err := ask(ctx, c, isTree, func() (*github.Tree, *github.Response, error) {
+		return c.api.Git.GetTree(ctx, repo.Owner, repo.Name, url.PathEscape(sha), recursive)
+	})
 	if err != nil {
-		return Tree{}, asError(resp, err)
+		return Tree{}, err
 	}
 	tree := Tree{Truncated: got.GetTruncated()}
 	for _, e := range got.Entries {
@@ -81,10 +90,25 @@ func (c *Client) Tree(ctx context.Context, repo Repo, sha string, recursive bool
 
 // Blob returns the content of a blob of at most limit bytes.
 func (c *Client) Blob(ctx context.Context, repo Repo, sha string, limit int64) ([]byte, error) {
-	body, err := c.open(ctx, c.repoURL(repo, "git/blobs/"+url.PathEscape(sha)), mediaRaw, limit)
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-	return io.ReadAll(body)
+	address := c.repoURL(repo, "git/blobs/"+url.PathEscape(sha))
+	return retryBadReplies(ctx, c, func() ([]byte, error) {
+		body, err := c.open(ctx, address, mediaRaw, limit)
+		if err != nil {
+			return nil, err
+		}
+		defer body.Close()
+		data, err := io.ReadAll(body)
+		if err == nil && !strings.HasPrefix(blobID(data), strings.ToLower(sha)) {
+			return nil, badReply(body.request)
+		}
+		return data, err
+	})
+}
+
+// blobID returns the id that git gives a file's content.
+func blobID(data []byte) string {
+	sum := sha1.New()
+	fmt.Fprintf(sum, "blob %d\x00", len(data))
+	sum.Write(data)
+	return fmt.Sprintf("%x", sum.Sum(nil))
 }

@@ -33,6 +33,11 @@ func hintFor(e *Error, resp *http.Response, cred *credential) string {
 		return `Switch on "Allow auto-merge" under the repository's Settings > General`
 	case e.mentions("is in clean status"):
 		return "Auto-merge needs something to wait for: make a check required on the base branch, under Settings > Rules"
+	case e.mentions("is in unstable status"):
+		return "It could be merged now, and only a check that is not required is waiting or failing: " +
+			"make that check required on the base branch, under Settings > Rules, or merge by hand"
+	case e.mentions("permission to create labels"):
+		return `Grant the token "issues: write", or create the label under the repository's Issues > Labels`
 	case resp.StatusCode == http.StatusGone && e.mentions("disabled"):
 		return `Switch on "Issues" under the repository's Settings > General > Features`
 	case e.mentions("create or update workflow"):

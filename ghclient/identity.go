@@ -34,13 +34,14 @@ func (c *Client) Viewer(ctx context.Context) (User, error) {
 		return User{}, &Error{Message: "there is no GitHub token", Hint: "Set GITHUB_TOKEN", kind: ErrUnauthorized}
 	}
 	// REST's /user refuses GITHUB_TOKEN and an App's tokens; GraphQL answers all kinds.
-	var data struct {
+	type reply struct {
 		Viewer struct {
 			Login      string
 			DatabaseID int64
 		}
 	}
-	if err := c.query(ctx, `query { viewer { login databaseId } }`, nil, &data); err != nil {
+	data, err := query(ctx, c, `query { viewer { login databaseId } }`, nil, func(r reply) bool { return r.Viewer.Login != "" })
+	if err != nil {
 		return User{}, err
 	}
 	v := data.Viewer
@@ -57,9 +58,11 @@ func (p Permission) CanWrite() bool { return p == "admin" || p == "write" }
 
 // Permission returns a user's access to a repository.
 func (c *Client) Permission(ctx context.Context, repo Repo, login string) (Permission, error) {
-	level, resp, err := c.api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, url.PathEscape(login))
+	level, err := ask(ctx, c, hasPermission, func() (*github.RepositoryPermissionLevel, *github.Response, error) {
+		return c.api.Repositories.GetPermissionLevel(ctx, repo.Owner, repo.Name, url.PathEscape(login))
+	})
 	if e, ok := errors.AsType[*Error](err); ok && e.Status == http.StatusNotFound && e.mentions("is not a user") {
 		return "none", nil
 	}
-	return Permission(level.GetPermission()), asError(resp, err)
+	return Permission(level.GetPermission()), err
 }

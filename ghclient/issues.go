@@ -43,18 +43,24 @@ func labelNames(labels []*github.Label) []string {
 
 // OpenIssues lists the open issues that creator opened, or with "" all of them. The newest is first.
 func (c *Client) OpenIssues(ctx context.Context, repo Repo, creator string) ([]Issue, error) {
-	return allPages(c, toIssue, func(page github.ListOptions) ([]*github.Issue, *github.Response, error) {
+	convert := func(i *github.Issue) Issue {
+		if i.IsPullRequest() {
+			return Issue{}
+		}
+		return toIssue(i)
+	}
+	issues, err := allPages(ctx, c, isIssue, convert, func(page github.ListOptions) ([]*github.Issue, *github.Response, error) {
 		opts := &github.IssueListByRepoOptions{State: string(Open), Creator: creator, ListOptions: page}
-		list, resp, err := c.api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, opts)
-		return slices.DeleteFunc(list, (*github.Issue).IsPullRequest), resp, err
+		return c.api.Issues.ListByRepo(ctx, repo.Owner, repo.Name, opts)
 	})
+	return slices.DeleteFunc(issues, func(i Issue) bool { return i.Number == 0 }), err
 }
 
 // CreateIssue opens an issue.
 func (c *Client) CreateIssue(ctx context.Context, repo Repo, title, body string) (Issue, error) {
 	create := func() (Issue, error) {
 		made, resp, err := c.createAPI.Issues.Create(ctx, repo.Owner, repo.Name, &github.IssueRequest{Title: &title, Body: &body})
-		return toIssue(made), asError(resp, err)
+		return toIssue(made), checkReply(resp, err, isIssue(made))
 	}
 	return createOnce(ctx, c, create, func() (Issue, bool, error) {
 		me, err := c.Viewer(ctx)
@@ -73,29 +79,34 @@ func (c *Client) CreateIssue(ctx context.Context, repo Repo, title, body string)
 
 // EditIssue changes, closes or reopens an issue.
 func (c *Client) EditIssue(ctx context.Context, repo Repo, number int, edit Edit) (Issue, error) {
-	i, resp, err := c.api.Issues.Edit(ctx, repo.Owner, repo.Name, number, &github.IssueRequest{
-		Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
+	i, err := ask(ctx, c, isIssue, func() (*github.Issue, *github.Response, error) {
+		return c.api.Issues.Edit(ctx, repo.Owner, repo.Name, number, &github.IssueRequest{
+			Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
+		})
 	})
-	return toIssue(i), asError(resp, err)
+	return toIssue(i), err
 }
 
-// AddLabels adds labels to a pull request or an issue, and keeps those that it has.
+// AddLabels adds labels to a pull request or an issue, and keeps those that it has. If GitHub
+// cannot create one of them, it adds none.
 func (c *Client) AddLabels(ctx context.Context, repo Repo, number int, labels ...string) error {
 	if len(labels) == 0 {
 		return nil
 	}
 	// go-github sends a bare list, a form that GitHub's description has dropped.
 	address := c.repoURL(repo, fmt.Sprintf("issues/%d/labels", number))
-	return c.call(ctx, http.MethodPost, address, map[string]any{"labels": labels}, nil)
+	_, err := call(ctx, c, http.MethodPost, address, map[string]any{"labels": labels}, listOf(hasName[*github.Label]))
+	return err
 }
 
 // RemoveLabel takes a label off a pull request or an issue. It succeeds if the label is not on it.
 func (c *Client) RemoveLabel(ctx context.Context, repo Repo, number int, label string) error {
-	resp, err := c.api.Issues.RemoveLabelForIssue(ctx, repo.Owner, repo.Name, number, url.PathEscape(label))
+	address := c.repoURL(repo, fmt.Sprintf("issues/%d/labels/%s", number, url.PathEscape(label)))
+	_, err := call(ctx, c, http.MethodDelete, address, nil, listOf(hasName[*github.Label]))
 	if e, ok := errors.AsType[*Error](err); ok && e.mentions("label does not exist") {
 		return nil
 	}
-	return asError(resp, err)
+	return err
 }
 
 // AddAssignees assigns users to a pull request or an issue. GitHub passes over those who cannot
@@ -104,9 +115,11 @@ func (c *Client) AddAssignees(ctx context.Context, repo Repo, number int, logins
 	if len(logins) == 0 {
 		return nil
 	}
-	issue, resp, err := c.api.Issues.AddAssignees(ctx, repo.Owner, repo.Name, number, logins)
+	issue, err := ask(ctx, c, isIssue, func() (*github.Issue, *github.Response, error) {
+		return c.api.Issues.AddAssignees(ctx, repo.Owner, repo.Name, number, logins)
+	})
 	if err != nil {
-		return asError(resp, err)
+		return err
 	}
 	left := slices.DeleteFunc(slices.Clone(logins), func(login string) bool {
 		return slices.ContainsFunc(issue.Assignees, func(u *github.User) bool { return strings.EqualFold(u.GetLogin(), login) })

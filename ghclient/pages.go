@@ -1,6 +1,7 @@
 package ghclient
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/google/go-github/v62/github"
@@ -8,14 +9,20 @@ import (
 
 const pageSize = 100
 
-// allPages reads a list to its end.
-func allPages[W, T any](c *Client, convert func(W) T, get func(github.ListOptions) ([]W, *github.Response, error)) ([]T, error) {
+// allPages reads a list to its end. isComplete checks one entry.
+func allPages[W, T any](
+	ctx context.Context, c *Client, isComplete func(W) bool, convert func(W) T, get func(github.ListOptions) ([]W, *github.Response, error),
+) ([]T, error) {
 	var all []T
+	var resp *github.Response
 	page := github.ListOptions{PerPage: pageSize}
 	for read := 1; ; read++ {
-		items, resp, err := get(page)
+		items, err := ask(ctx, c, listOf(isComplete), func() (items []W, _ *github.Response, err error) {
+			items, resp, err = get(page)
+			return items, resp, err
+		})
 		if err != nil {
-			return nil, asError(resp, err)
+			return nil, err
 		}
 		for _, item := range items {
 			all = append(all, convert(item))

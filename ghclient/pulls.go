@@ -36,7 +36,10 @@ type PullRequest struct {
 	AutoMerge bool
 	// Mergeable is nil in lists, and while GitHub is still working it out.
 	Mergeable *bool
-	Created   time.Time
+	// Behind is whether the base requires branches to be up to date, and this one is not. It is known
+	// only when Mergeable is.
+	Behind  bool
+	Created time.Time
 }
 
 // Branch is one side of a pull request.
@@ -59,7 +62,8 @@ func toPullRequest(p *github.PullRequest) PullRequest {
 		Number: p.GetNumber(), NodeID: p.GetNodeID(), URL: p.GetHTMLURL(), Title: p.GetTitle(), Body: p.GetBody(),
 		State: State(p.GetState()), Merged: p.MergedAt != nil, Draft: p.GetDraft(), Author: toUser(p.User),
 		Labels: labelNames(p.Labels), Head: branch(p.Head), Base: branch(p.Base),
-		AutoMerge: p.AutoMerge != nil, Mergeable: p.Mergeable, Created: p.GetCreatedAt().Time,
+		AutoMerge: p.AutoMerge != nil, Mergeable: p.Mergeable, Behind: p.GetMergeableState() == "behind",
+		Created: p.GetCreatedAt().Time,
 	}
 }
 
@@ -80,7 +84,7 @@ func (c *Client) PullRequests(ctx context.Context, repo Repo, branch string) ([]
 }
 
 func (c *Client) listPulls(ctx context.Context, repo Repo, branch string) (pulls []PullRequest, moved bool, err error) {
-	pulls, err = allPages(c, toPullRequest, func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
+	pulls, err = allPages(ctx, c, isListedPull, toPullRequest, func(page github.ListOptions) ([]*github.PullRequest, *github.Response, error) {
 		opts := &github.PullRequestListOptions{State: "all", Head: repo.Owner + ":" + branch, ListOptions: page}
 		list, resp, err := c.api.PullRequests.List(ctx, repo.Owner, repo.Name, opts)
 		moved = err == nil && resp.Request.Response != nil
@@ -91,8 +95,10 @@ func (c *Client) listPulls(ctx context.Context, repo Repo, branch string) (pulls
 
 // PullRequest returns one pull request.
 func (c *Client) PullRequest(ctx context.Context, repo Repo, number int) (PullRequest, error) {
-	p, resp, err := c.api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
-	return toPullRequest(p), asError(resp, err)
+	p, err := ask(ctx, c, isPull, func() (*github.PullRequest, *github.Response, error) {
+		return c.api.PullRequests.Get(ctx, repo.Owner, repo.Name, number)
+	})
+	return toPullRequest(p), err
 }
 
 // NewPullRequest is a pull request to open. Head and Base are branches of the same repository.
@@ -109,7 +115,7 @@ func (c *Client) CreatePullRequest(ctx context.Context, repo Repo, p NewPullRequ
 		made, resp, err := c.createAPI.PullRequests.Create(ctx, repo.Owner, repo.Name, &github.NewPullRequest{
 			Title: &p.Title, Body: &p.Body, Head: &p.Head, Base: &p.Base, Draft: &p.Draft,
 		})
-		return toPullRequest(made), asError(resp, err)
+		return toPullRequest(made), checkReply(resp, err, isPull(made))
 	}
 	return createOnce(ctx, c, create, func() (PullRequest, bool, error) {
 		pulls, err := c.PullRequests(ctx, repo, p.Head)
@@ -130,10 +136,12 @@ type Edit struct {
 
 // EditPullRequest changes, closes or reopens a pull request.
 func (c *Client) EditPullRequest(ctx context.Context, repo Repo, number int, edit Edit) (PullRequest, error) {
-	p, resp, err := c.api.PullRequests.Edit(ctx, repo.Owner, repo.Name, number, &github.PullRequest{
-		Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
+	p, err := ask(ctx, c, isPull, func() (*github.PullRequest, *github.Response, error) {
+		return c.api.PullRequests.Edit(ctx, repo.Owner, repo.Name, number, &github.PullRequest{
+			Title: optional(edit.Title), Body: optional(edit.Body), State: optional(string(edit.State)),
+		})
 	})
-	return toPullRequest(p), asError(resp, err)
+	return toPullRequest(p), err
 }
 
 // RequestReviewers asks users, and teams by their slug, for a review. If GitHub refuses one of
@@ -142,8 +150,10 @@ func (c *Client) RequestReviewers(ctx context.Context, repo Repo, number int, us
 	if len(users)+len(teams) == 0 {
 		return nil
 	}
-	_, resp, err := c.api.PullRequests.RequestReviewers(ctx, repo.Owner, repo.Name, number, github.ReviewersRequest{Reviewers: users, TeamReviewers: teams})
-	return asError(resp, err)
+	_, err := ask(ctx, c, isPull, func() (*github.PullRequest, *github.Response, error) {
+		return c.api.PullRequests.RequestReviewers(ctx, repo.Owner, repo.Name, number, github.ReviewersRequest{Reviewers: users, TeamReviewers: teams})
+	})
+	return err
 }
 
 func optional(s string) *string {

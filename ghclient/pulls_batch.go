@@ -51,18 +51,26 @@ func (c *Client) queryPulls(ctx context.Context, repo Repo, branches []string) (
 		fmt.Fprintf(&parameters, ", $%s: String!", alias(i))
 		fmt.Fprintf(&fields, "%[1]s: pullRequests(headRefName: $%[1]s, first: %d, orderBy: {field: CREATED_AT, direction: DESC}) { ...pulls }\n", alias(i), pageSize)
 	}
-	query := fmt.Sprintf("query($owner: String!, $name: String!%s) { repository(owner: $owner, name: $name) {\n%s} }\n%s", &parameters, &fields, pullsFragment)
+	text := fmt.Sprintf("query($owner: String!, $name: String!%s) { repository(owner: $owner, name: $name) {\n%s} }\n%s", &parameters, &fields, pullsFragment)
 
-	var data struct {
-		Repository map[string]*connection[pullNode]
+	type reply struct {
+		Repository map[string]connection[pullNode]
 	}
-	if err := c.query(ctx, query, variables, &data); err != nil {
+	data, err := query(ctx, c, text, variables, func(r reply) bool {
+		for i := range branches {
+			if !listOf(pullNode.isComplete)(r.Repository[alias(i)].Nodes) {
+				return false
+			}
+		}
+		return true
+	})
+	if err != nil {
 		return nil, err
 	}
 	lists := map[string][]PullRequest{}
 	for i, branch := range branches {
 		page := data.Repository[alias(i)]
-		if page == nil || page.PageInfo.HasNextPage {
+		if page.PageInfo.HasNextPage {
 			continue
 		}
 		var pulls []PullRequest
@@ -92,6 +100,8 @@ type pullNode struct {
 	Labels           connection[struct{ Name string }]
 	AutoMergeRequest *struct{}
 }
+
+func (n pullNode) isComplete() bool { return n.Number > 0 && n.State != "" && n.HeadRefName != "" }
 
 func (n pullNode) pullRequest() PullRequest {
 	var repo Repo

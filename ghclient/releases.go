@@ -2,6 +2,7 @@ package ghclient
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/google/go-github/v62/github"
@@ -27,10 +28,14 @@ type Asset struct {
 	Size int64
 }
 
-// Releases lists all of a repository's releases, in no useful order.
+// Releases lists a repository's releases, in no useful order. GitHub lists only the newest 1,000.
 func (c *Client) Releases(ctx context.Context, repo Repo) ([]Release, error) {
-	return allPages(c, toRelease, func(page github.ListOptions) ([]*github.RepositoryRelease, *github.Response, error) {
-		return c.api.Repositories.ListReleases(ctx, repo.Owner, repo.Name, &page)
+	return allPages(ctx, c, isRelease, toRelease, func(page github.ListOptions) ([]*github.RepositoryRelease, *github.Response, error) {
+		list, resp, err := c.api.Repositories.ListReleases(ctx, repo.Owner, repo.Name, &page)
+		if e, ok := errors.AsType[*Error](err); ok && page.Page > 1 && e.mentions("only the first") {
+			return []*github.RepositoryRelease{}, &github.Response{}, nil
+		}
+		return list, resp, err
 	})
 }
 

@@ -68,13 +68,15 @@ func toRepository(r *github.Repository) Repository {
 
 // Repository describes one repository. Like every call, it follows a rename.
 func (c *Client) Repository(ctx context.Context, repo Repo) (Repository, error) {
-	r, resp, err := c.api.Repositories.Get(ctx, repo.Owner, repo.Name)
-	return toRepository(r), asError(resp, err)
+	r, err := ask(ctx, c, hasName, func() (*github.Repository, *github.Response, error) {
+		return c.api.Repositories.Get(ctx, repo.Owner, repo.Name)
+	})
+	return toRepository(r), err
 }
 
 // OrgRepositories lists the repositories of an organization that the client can see.
 func (c *Client) OrgRepositories(ctx context.Context, org string) ([]Repository, error) {
-	return allPages(c, toRepository, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
+	return allPages(ctx, c, hasName, toRepository, func(page github.ListOptions) ([]*github.Repository, *github.Response, error) {
 		opts := &github.RepositoryListByOrgOptions{Sort: "full_name", ListOptions: page}
 		return c.api.Repositories.ListByOrg(ctx, url.PathEscape(org), opts)
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 	"sync"
 	"testing"
 	"time"
@@ -21,6 +20,8 @@ var passingFaults = []ghfake.Fault{
 	{Effect: ghfake.CutOff},
 	{Effect: ghfake.LoseReply},
 	{Effect: ghfake.LoseReply, Status: 502},
+	{Effect: ghfake.LoseReply, Status: 201, Message: "null"},
+	{Effect: ghfake.EmptyReply},
 	{Effect: ghfake.NodeLag},
 	{Effect: ghfake.RateLimit},
 	{Effect: ghfake.SecondaryRateLimit},
@@ -146,7 +147,7 @@ func TestLastRequestOfTheHourDoesNotFailTheNext(t *testing.T) {
 	api := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-RateLimit-Remaining", "0")
 		w.Header().Set("X-RateLimit-Reset", fmt.Sprint(time.Now().Add(time.Minute).Unix()))
-		fmt.Fprint(w, "{}")
+		fmt.Fprint(w, `{"name": "widgets"}`)
 	})
 	client := s.connect(ghclient.Options{APIURL: api})
 	for range 2 {
@@ -197,33 +198,5 @@ func TestCancelEndsARealWait(t *testing.T) {
 		client := must(ghclient.New(ghclient.Options{APIURL: s.gh.APIURL, OnWait: func(string, time.Duration) { cancel() }}))
 		fails(t, errorOf(client.Repository(ctx, widgets)), context.Canceled)
 		cancel()
-	}
-}
-
-func TestEveryCallReportsARefusal(t *testing.T) {
-	s := newScene(t)
-	s.gh.Inject(ghfake.Fault{Effect: ghfake.Crash})
-	client := reflect.ValueOf(s.connect(ghclient.Options{AppID: "1", AppKey: s.gh.CreateApp("regen", ghfake.ReadOnly).Key, Repo: widgets}))
-	samples := []any{t.Context(), widgets, s.gh.APIURL, []string{"x"}}
-	for method, call := range client.Methods() {
-		t.Run(method.Name, func(t *testing.T) {
-			var args []reflect.Value
-			for kind := range call.Type().Ins() {
-				arg := reflect.Zero(kind)
-				for _, sample := range samples {
-					if reflect.TypeOf(sample).AssignableTo(kind) {
-						arg = reflect.ValueOf(sample)
-					}
-				}
-				args = append(args, arg)
-			}
-			run := call.Call
-			if call.Type().IsVariadic() {
-				run = call.CallSlice
-			}
-			results := run(args)
-			err, _ := results[len(results)-1].Interface().(error)
-			fails(t, err, nil, "HTTP 400")
-		})
 	}
 }

@@ -18,7 +18,7 @@ type Tag struct {
 // Tags lists all of a repository's tags.
 func (c *Client) Tags(ctx context.Context, repo Repo) ([]Tag, error) {
 	convert := func(t *github.RepositoryTag) Tag { return Tag{Name: t.GetName(), Commit: t.GetCommit().GetSHA()} }
-	return allPages(c, convert, func(page github.ListOptions) ([]*github.RepositoryTag, *github.Response, error) {
+	return allPages(ctx, c, hasName, convert, func(page github.ListOptions) ([]*github.RepositoryTag, *github.Response, error) {
 		return c.api.Repositories.ListTags(ctx, repo.Owner, repo.Name, &page)
 	})
 }
@@ -59,12 +59,16 @@ func (c *Client) DatedTags(ctx context.Context, repo Repo) ([]Tag, error) {
 
 // queryTags gives up on a tag of a tag, which only REST follows to its end.
 func (c *Client) queryTags(ctx context.Context, repo Repo) (tags []Tag, whole bool, err error) {
+	type reply struct {
+		Repository struct{ Refs connection[tagNode] }
+	}
+	isComplete := func(r reply) bool {
+		return listOf(func(n tagNode) bool { return n.Name != "" })(r.Repository.Refs.Nodes)
+	}
 	variables := map[string]any{"owner": repo.Owner, "name": repo.Name}
 	for range c.session.opts.MaxPages {
-		var data struct {
-			Repository struct{ Refs *connection[tagNode] }
-		}
-		if err := c.query(ctx, datedTagsQuery, variables, &data); err != nil || data.Repository.Refs == nil {
+		data, err := query(ctx, c, datedTagsQuery, variables, isComplete)
+		if err != nil {
 			return nil, false, err
 		}
 		page := data.Repository.Refs
