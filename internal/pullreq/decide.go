@@ -210,7 +210,8 @@ func (b branchState) leave(format string, args ...any) []Decision {
 	step := b.step()
 	step.Reason = fmt.Sprintf(format, args...)
 	if b.pulls.open != nil {
-		step.Breaking, step.Bump = b.pulls.open.marker.Breaking, b.pulls.open.marker.Bump
+		was := b.pulls.open.marker
+		step.Breaking, step.Bump, step.BrokenLines = was.Breaking, was.Bump, was.BrokenLines
 	}
 	return []Decision{{Step: step}}
 }

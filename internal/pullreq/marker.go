@@ -40,9 +40,10 @@ type marker struct {
 	// HeldUntil is set when a person chose the version: only a release above it moves on.
 	HeldUntil string `json:"held_until,omitempty"`
 
-	// Breaking and Bump are the report's, for the runs that compare nothing.
-	Breaking int    `json:"breaking,omitempty"`
-	Bump     string `json:"bump,omitempty"`
+	// Breaking, Bump and BrokenLines are the report's, for the runs that compare nothing.
+	Breaking    int    `json:"breaking,omitempty"`
+	Bump        string `json:"bump,omitempty"`
+	BrokenLines int    `json:"broken_lines,omitempty"`
 
 	// BaseCommit and Inputs are the base as the SDK was last made from it.
 	BaseCommit string `json:"base_commit"`

@@ -47,9 +47,10 @@ type Step struct {
 	Tip  string `json:"tip,omitempty"`
 	From string `json:"from,omitempty"`
 	To   string `json:"to,omitempty"`
-	// Breaking and Bump describe an open pull request that the step leaves as it is.
-	Breaking int    `json:"breaking,omitempty"`
-	Bump     string `json:"bump,omitempty"`
+	// Breaking, Bump and BrokenLines describe an open pull request that the step leaves as it is.
+	Breaking    int    `json:"breaking,omitempty"`
+	Bump        string `json:"bump,omitempty"`
+	BrokenLines int    `json:"broken_lines,omitempty"`
 	// Reason says why, in a sentence of safe Markdown.
 	Reason string `json:"reason,omitempty"`
 
@@ -80,6 +81,8 @@ type Proposal struct {
 	Comment  string `json:"comment,omitempty"`
 	Breaking int    `json:"breaking"`
 	Bump     string `json:"bump"`
+	// BrokenLines counts the lines of the repository's own programs that the change breaks.
+	BrokenLines int `json:"broken_lines,omitempty"`
 
 	Labels        []string `json:"labels,omitempty"`
 	Reviewers     []string `json:"reviewers,omitempty"`

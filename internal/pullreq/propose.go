@@ -177,7 +177,8 @@ func (j *job) newMarker(was marker, built builtBranch) marker {
 	return marker{
 		Format: markerFormat, Subject: j.step.Subject, Author: was.Author,
 		From: j.step.From, Version: j.step.To, HeldUntil: j.step.Propose.HeldUntil, Breaking: j.step.Propose.Breaking, Bump: j.step.Propose.Bump,
-		BaseCommit: built.base, Inputs: j.step.Propose.Inputs, Generated: built.generated, Stamps: built.stamps,
+		BrokenLines: j.step.Propose.BrokenLines,
+		BaseCommit:  built.base, Inputs: j.step.Propose.Inputs, Generated: built.generated, Stamps: built.stamps,
 		Untouched: built.untouched,
 		Labels:    was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge,
 	}
@@ -218,6 +219,7 @@ func (j *job) editPull(ctx context.Context, known *pull, edit ghclient.Edit, cha
 func (j *job) markBlocked(ctx context.Context, open *pull, conflict *replayConflict) error {
 	j.setResult(None, "#%d cannot move to %s: %s does not apply on top of it.", open.pr.Number, j.step.To, shortID(conflict.commit))
 	j.result.NewVersion, j.result.Breaking, j.result.Bump = open.marker.Version, open.marker.Breaking, open.marker.Bump
+	j.result.BrokenLines = open.marker.BrokenLines
 	j.log.Warnf("%s: %s", j.step.ID(), j.result.Message)
 	// The branch keeps an outdated version, which must not merge by itself.
 	withdraw := open.pr.AutoMerge && open.marker.AutoMerge

@@ -35,15 +35,16 @@ const (
 
 // Result is the outcome of one step.
 type Result struct {
-	Package    string    `json:"package"`
-	Operation  Operation `json:"operation"`
-	Number     int       `json:"number,omitempty"`
-	URL        string    `json:"url,omitempty"`
-	Branch     string    `json:"branch,omitempty"`
-	OldVersion string    `json:"old_version,omitempty"`
-	NewVersion string    `json:"new_version,omitempty"`
-	Breaking   int       `json:"breaking"`
-	Bump       string    `json:"bump,omitempty"`
+	Package     string    `json:"package"`
+	Operation   Operation `json:"operation"`
+	Number      int       `json:"number,omitempty"`
+	URL         string    `json:"url,omitempty"`
+	Branch      string    `json:"branch,omitempty"`
+	OldVersion  string    `json:"old_version,omitempty"`
+	NewVersion  string    `json:"new_version,omitempty"`
+	Breaking    int       `json:"breaking"`
+	Bump        string    `json:"bump,omitempty"`
+	BrokenLines int       `json:"broken_lines,omitempty"`
 	// Message is a sentence of safe Markdown.
 	Message string `json:"message"`
 }
@@ -52,13 +53,13 @@ type Result struct {
 func (s Step) Result(defaultBranch string) Result {
 	result := Result{
 		Package: s.ID(), Operation: None, Number: s.Number, URL: s.URL,
-		OldVersion: s.From, NewVersion: s.To, Breaking: s.Breaking, Bump: s.Bump, Message: s.Reason,
+		OldVersion: s.From, NewVersion: s.To, Breaking: s.Breaking, Bump: s.Bump, BrokenLines: s.BrokenLines, Message: s.Reason,
 	}
 	if defaultBranch != "" && (s.Number != 0 || s.Propose != nil) {
 		result.Branch = s.Branch(defaultBranch)
 	}
 	if s.Propose != nil {
-		result.Breaking, result.Bump = s.Propose.Breaking, s.Propose.Bump
+		result.Breaking, result.Bump, result.BrokenLines = s.Propose.Breaking, s.Propose.Bump, s.Propose.BrokenLines
 	}
 	return result
 }
