@@ -101,8 +101,8 @@ func TestBrokenSDKsFailOnPulumisRuntime(t *testing.T) {
 			wantMembers: []string{`property "trayId" of ` + oven},
 		},
 		"a quote that ends a deprecation": {
-			old: "Trays are gone.", replacement: `Use \"celsius\"`, wantFile: "kitchen/oven.py", wantReason: "a string is never closed",
-			wantMembers: []string{`property "trayId" of ` + oven},
+			old: `"inputProperties"`, replacement: `"deprecationMessage": "Use \"Kiln\"", "inputProperties"`, wantFile: "kitchen/oven.py", wantReason: "a string is never closed",
+			wantMembers: []string{oven},
 		},
 		"an enum name twice": {
 			old: `{"value": "wood"}`, replacement: `{"value": "Gas"}`, wantFile: "shared/_enums.py", wantReason: "the enum Fuel has the name GAS twice",

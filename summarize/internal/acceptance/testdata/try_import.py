@@ -21,7 +21,7 @@ def use_package() -> None:
     exec(f"import {package} as sdk", scope)
     for found in pkgutil.walk_packages([os.path.join(folder, package)], package + "."):
         if found.ispkg:
-            importlib.reload(importlib.import_module(found.name))  # importing a lazy module hides its errors
+            hasattr(importlib.import_module(found.name), "Provider")  # a lazy module loads when a name is looked up
     for name, module in list(sys.modules.items()):
         if name.startswith(package + "."):
             for value in list(vars(module).values()):
