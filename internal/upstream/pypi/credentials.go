@@ -31,7 +31,7 @@ func (c *Client) connect(index Index) (*endpoint, error) {
 	if err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" {
 		// The address is not shown, because a mistyped one may have its password anywhere.
 		return nil, fault.Input("an index's address is not an http or https URL").
-			Hint("write it like %s, and percent-encode a password in it", publicIndex)
+			Hint("write it like %s, and percent-encode a password in it", PublicURL)
 	}
 
 	user, password, _ := strings.Cut(credentialsIn(expanded.URL), ":")

@@ -29,7 +29,8 @@ func (c *Client) Metadata(ctx context.Context, release Release) (*Metadata, erro
 	if best.metadataHashes == nil {
 		return nil, nil
 	}
-	text, err := c.Derived(release, "metadata", func() ([]byte, error) {
+	want := strongest(best.metadataHashes)
+	text, err := readThrough(c.cachePath(want, ".metadata"), func() ([]byte, error) {
 		address := *best.url
 		address.Path, address.RawPath = address.Path+".metadata", ""
 		reply, err := c.get(ctx, best.from, &address, "the metadata of "+release.String(), download.Request{Limit: maxMetadataSize})
@@ -37,7 +38,7 @@ func (c *Client) Metadata(ctx context.Context, release Release) (*Metadata, erro
 			return nil, err
 		}
 		defer reply.Close()
-		if err := strongest(best.metadataHashes).check(reply.File); err != nil {
+		if err := want.check(reply.File); err != nil {
 			return nil, fault.Failed("the metadata of %s from %s: %w", release, best.from.host, err)
 		}
 		return reply.Bytes()

@@ -80,7 +80,10 @@ func (t temporaryArchive) Close() error {
 // Derived returns data that follows from a release alone, such as its provider's schema. It calls
 // obtain only if the cache has nothing of this kind for the release's hash.
 func (c *Client) Derived(release Release, kind string, obtain func() ([]byte, error)) ([]byte, error) {
-	cached := c.cachePath(strongest(release.files[0].hashes), "."+kind)
+	return readThrough(c.cachePath(strongest(release.files[0].hashes), "."+kind), obtain)
+}
+
+func readThrough(cached string, obtain func() ([]byte, error)) ([]byte, error) {
 	if data, err := os.ReadFile(cached); err == nil && len(data) > 0 {
 		return data, nil
 	}

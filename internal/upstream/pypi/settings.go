@@ -117,8 +117,8 @@ type UVIndexes struct {
 	ExtraIndexURL []string `toml:"extra-index-url"`
 }
 
-// Sources returns the indexes as a project's sources.
-func (u UVIndexes) Sources() Sources {
+// ProjectSources returns the indexes as a project's sources.
+func (u UVIndexes) ProjectSources() Sources {
 	settings := u.settings()
 	return Sources{Installer: UV, Default: settings.defaultIndex, Extra: settings.extra, Named: userSettings{uvFiles: settings}.all()}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// publicIndex is where pip and uv look when nothing names another index.
-const publicIndex = "https://pypi.org/simple"
+// PublicURL is where pip and uv look when nothing names another index.
+const PublicURL = "https://pypi.org/simple"
 
 // Index is a simple index as a file or a variable names it.
 type Index struct {
@@ -85,11 +85,11 @@ func (c *Client) Search(sources Sources) (Search, error) {
 	for _, layer := range layers {
 		main, extra = cmp.Or(main, layer.defaultIndex), append(extra, layer.extra...)
 	}
-	search := Search{merge: sources.Installer == Pip, indexes: slices.Concat(extra, []Index{*cmp.Or(main, &Index{URL: publicIndex})})}
+	search := Search{merge: sources.Installer == Pip, indexes: slices.Concat(extra, []Index{*cmp.Or(main, &Index{URL: PublicURL})})}
 	known := slices.Concat(search.indexes, sources.Named, user.all())
 	switch {
 	case sources.Only == nil:
-	case sources.Only.address() == publicIndex:
+	case sources.Only.address() == PublicURL:
 		// A lock says PyPI where its project named no index, so the user's mirror of PyPI applies.
 		mirror := cmp.Or(user.uvVariables.defaultIndex, user.pipVariables.defaultIndex, user.uvFiles.defaultIndex, user.pipFiles.defaultIndex)
 		search.indexes = []Index{*cmp.Or(mirror, sources.Only)}
