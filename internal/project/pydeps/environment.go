@@ -29,10 +29,10 @@ func Declared(tree fs.FS, folder string) (*Environment, error) {
 
 // Serving returns the environment of the program in a folder, or nil. Beside an error it returns
 // the environment with its Files so far, and no dependencies.
-func (r *Reader) Serving(folder string) (*Environment, error) { return r.read(folder, true) }
+func (r *Reader) Serving(folder string) (*Environment, error) { return r.environment(folder, true) }
 
 // Declared is Serving without reading the lock files.
-func (r *Reader) Declared(folder string) (*Environment, error) { return r.read(folder, false) }
+func (r *Reader) Declared(folder string) (*Environment, error) { return r.environment(folder, false) }
 
 // LocalPath returns where in the repository a package is installed from, or "".
 func (e *Environment) LocalPath(name string) string {

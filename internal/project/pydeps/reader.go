@@ -12,12 +12,12 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
-// Reader reads the environments of one tree. It keeps listings and each pyproject.toml, which
-// all members of a workspace share. It is safe for concurrent use.
+// Reader reads the environments of one tree. It keeps what it has read, which all members of a
+// workspace share. It is safe for concurrent use.
 type Reader struct {
 	tree fs.FS
-	// listings maps a folder to a []fs.DirEntry, and pyprojects to a func() (*pyproject, error).
-	listings, pyprojects sync.Map
+	// listings maps a folder to its entries. The others map one to a function that reads it once.
+	listings, pyprojects, environments sync.Map
 }
 
 // NewReader returns a Reader that has read nothing yet.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
@@ -26,11 +27,16 @@ type reading struct {
 	visited map[string]bool
 }
 
-func (r *Reader) read(folder string, withLocks bool) (*Environment, error) {
+func (r *Reader) environment(folder string, withLocks bool) (*Environment, error) {
 	dir := r.Home(folder)
 	if dir == "" {
 		return nil, nil
 	}
+	once, _ := r.environments.LoadOrStore([2]any{dir, withLocks}, sync.OnceValues(func() (*Environment, error) { return r.read(dir, withLocks) }))
+	return once.(func() (*Environment, error))()
+}
+
+func (r *Reader) read(dir string, withLocks bool) (*Environment, error) {
 	e := &reading{env: &Environment{Dir: dir, Locks: r.locks(dir)}, reader: r, visited: map[string]bool{}}
 	e.env.Files = slices.Clone(e.env.Locks)
 	if err := e.readDeclarations(); err != nil {

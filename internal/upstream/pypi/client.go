@@ -52,27 +52,17 @@ func NewClient(getenv func(string) string, log progress.Log) *Client {
 
 // get downloads what an index names. Its credentials go only to its own scheme, host and port.
 func (c *Client) get(ctx context.Context, from *endpoint, address *url.URL, what string, request download.Request) (*download.Reply, error) {
-	request.URL = address.String()
+	request.URL, request.Name = address.String(), what+" from "+from.host
 	if download.SameOrigin(from.base, address) {
 		request.Authorization = from.authorization
 	}
-	reply, err := download.Client{Log: titledLog{Log: c.log, title: "Downloading " + what}, FirstWait: c.FirstWait}.Get(ctx, request)
+	reply, err := download.Client{Log: c.log, FirstWait: c.FirstWait}.Get(ctx, request)
 	if err == nil {
 		return reply, nil
 	}
-	// The outermost error starts with the address.
-	failure := fault.Failed("cannot get %s from %s: %w", what, from.host, errors.Unwrap(err))
+	failure := fault.Failed("cannot get %w", err)
 	if status := download.Status(err); status == http.StatusUnauthorized || status == http.StatusForbidden {
 		return nil, failure.Hint("give the index's user and password in its URL, in UV_INDEX_<NAME>_USERNAME and _PASSWORD, or in .netrc")
 	}
 	return nil, failure
 }
-
-// titledLog keeps a download's address out of the log, as its path may hold a token.
-type titledLog struct {
-	progress.Log
-	title string
-}
-
-func (l titledLog) Start(string) progress.Task { return l.Log.Start(l.title) }
-func (l titledLog) Infof(string, ...any)       { l.Log.Infof("%s: trying again", l.title) }

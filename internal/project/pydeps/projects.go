@@ -1,0 +1,60 @@
+package pydeps
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+)
+
+// Project is a Pulumi project whose runtime is Python.
+type Project struct {
+	Dir string
+	// Home is the Dir of its environment, or "" where no file states its dependencies. Locks are the lock files there.
+	Home  string
+	Locks []string
+}
+
+// Projects returns the Python projects in dir and below, else the one that dir lies in. It reads no lock file.
+func Projects(tree fs.FS, dir string) []Project {
+	reader := NewReader(tree)
+	var projects []Project
+	add := func(folder string) {
+		program, isPython := reader.programOf(folder)
+		if isPython {
+			home := reader.Home(program)
+			projects = append(projects, Project{Dir: folder, Home: home, Locks: reader.locks(cmp.Or(home, folder))})
+		}
+	}
+	for _, folder := range reader.folders(dir) {
+		add(folder)
+	}
+	for folder := range upwards(dir) {
+		if len(projects) == 0 {
+			add(folder)
+		}
+	}
+	return projects
+}
+
+// programOf returns the folder of a project's program, which main may put beside or below it.
+func (r *Reader) programOf(folder string) (program string, isPython bool) {
+	at := slices.IndexFunc(projectNames, func(name string) bool { return r.exists(path.Join(folder, name)) })
+	if at < 0 {
+		return "", false
+	}
+	document, err := textfile.ReadYAML(r.tree, path.Join(folder, projectNames[at]))
+	if err != nil {
+		return "", false
+	}
+	runtime := document.Get("runtime")
+	language, _ := cmp.Or(runtime.Get("name"), runtime).Text()
+	main, _ := document.Get("main").Text()
+	if path.Ext(main) == ".py" {
+		main = path.Dir(main)
+	}
+	return cmp.Or(inRepository(folder, main), folder), strings.EqualFold(language, "python")
+}
