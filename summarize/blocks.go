@@ -74,8 +74,8 @@ type blockLine struct {
 func blockLines(changes []Change, added []string, s style) []string {
 	lineOf := func(c Change) blockLine {
 		line := blockLine{label: ruleOf(c.Rule).Summary, facts: c.facts(), whole: c.Member == ""}
-		if strings.Contains(c.Detail, outputGoneToo) {
-			line.label, line.facts.detail = "Input and output removed", strings.Join(strings.Fields(strings.Replace(c.Detail, outputGoneToo, "", 1)), " ")
+		if strings.Contains(c.Detail, rules.OutputGoneToo) {
+			line.label, line.facts.detail = "Input and output removed", strings.Join(strings.Fields(strings.Replace(c.Detail, rules.OutputGoneToo, "", 1)), " ")
 		}
 		if c.Level != changes[0].Level {
 			line.label += " (" + string(c.Level) + ")"
@@ -144,5 +144,3 @@ func splitPath(path string) (parent string, words []string) {
 	name := strings.LastIndexByte(path, '.') + 1
 	return path[:name], strings.Split(path[name:], "_")
 }
-
-const outputGoneToo = "The output of that name is gone too."

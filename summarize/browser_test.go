@@ -1,189 +1,148 @@
 package summarize_test
 
 import (
-	"bufio"
 	"context"
-	"encoding/json"
+	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
+	"strings"
+	"sync"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
 
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 
-// browser drives one tab of a headless Chromium over its DevTools pipe.
+// browser is one tab of a headless Chromium. Its clicks and keys are real input events.
 type browser struct {
-	requests *os.File
-	replies  *bufio.Reader
-	session  string
-	lastID   int
-	// events counts what the page did unasked, by DevTools method.
-	events map[string]int
+	ctx context.Context
+	// faults are the page's errors, and its requests for anything but itself.
+	mutex  sync.Mutex
+	faults []string
 }
 
 func startBrowser(t *testing.T) *browser {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("Go cannot hand a DevTools pipe to a program on Windows")
-	}
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--hide-scrollbars", "--remote-debugging-pipe", "--user-data-dir=" + t.TempDir(),
-	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox")
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Program(t, "chromium")), chromedp.DisableGPU, chromedp.StartTimeout(2*time.Minute),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-smooth-scrolling", true),
+		// Back then loads the page anew, which is when a browser restores form fields.
+		chromedp.Flag("disable-back-forward-cache", true))
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(cancel)
-	command := exec.CommandContext(ctx, testenv.Program(t, "chromium"), args...)
-	theirRequests, requests := pipe(t)
-	replies, theirReplies := pipe(t)
-	command.ExtraFiles = []*os.File{theirRequests, theirReplies}
-	if err := command.Start(); err != nil {
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	b := &browser{}
+	b.ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	if err := chromedp.Listen(b.ctx, b.noteFault); err != nil {
 		t.Fatal(err)
-	}
-	theirReplies.Close()
-	t.Cleanup(func() {
-		requests.Close() // which ends Chromium
-		_ = command.Wait()
-	})
-
-	b := &browser{requests: requests, replies: bufio.NewReader(replies), events: map[string]int{}}
-	var tab struct{ TargetID, SessionID string }
-	b.call(t, "Target.createTarget", object{"url": "about:blank"}, &tab)
-	b.call(t, "Target.attachToTarget", object{"targetId": tab.TargetID, "flatten": true}, &tab)
-	b.session = tab.SessionID
-	for _, domain := range []string{"Page", "Runtime", "Log", "Network"} {
-		b.call(t, domain+".enable", object{}, nil)
 	}
 	return b
 }
 
-func pipe(t *testing.T) (r, w *os.File) {
-	t.Helper()
-	r, w, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { r.Close(); w.Close() })
-	return r, w
-}
-
-type object = map[string]any
-
-type devToolsMessage struct {
-	ID            int
-	Method        string
-	Result, Error json.RawMessage
-}
-
-func (b *browser) receive(t *testing.T) devToolsMessage {
-	t.Helper()
-	data, err := b.replies.ReadBytes(0)
-	if err != nil {
-		t.Fatalf("Chromium stopped: %v", err)
-	}
-	var message devToolsMessage
-	if err := json.Unmarshal(data[:len(data)-1], &message); err != nil {
-		t.Fatal(err)
-	}
-	b.events[message.Method]++
-	return message
-}
-
-func (b *browser) call(t *testing.T, method string, params object, result any) {
-	t.Helper()
-	b.lastID++
-	request := object{"id": b.lastID, "method": method, "params": params}
-	if b.session != "" {
-		request["sessionId"] = b.session
-	}
-	data, _ := json.Marshal(request)
-	if _, err := b.requests.Write(append(data, 0)); err != nil {
-		t.Fatal(err)
-	}
-	reply := b.receive(t)
-	for reply.ID != b.lastID {
-		reply = b.receive(t)
-	}
-	if reply.Error != nil {
-		t.Fatalf("%s: %s", method, reply.Error)
-	}
-	if result != nil {
-		if err := json.Unmarshal(reply.Result, result); err != nil {
-			t.Fatal(err)
+func (b *browser) noteFault(event any) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	switch event := event.(type) {
+	case *runtime.EventExceptionThrown:
+		b.faults = append(b.faults, fmt.Sprintf("%s: %+v", event.ExceptionDetails.Text, event.ExceptionDetails.Exception))
+	case *log.EventEntryAdded:
+		b.faults = append(b.faults, event.Entry.Text)
+	case *network.EventRequestWillBeSent:
+		if !strings.HasSuffix(event.Request.URL, "/report.html") {
+			b.faults = append(b.faults, "a request for "+event.Request.URL)
 		}
 	}
 }
 
-// open shows a page, and at the test's end checks that it loaded nothing else and had no error.
-func (b *browser) open(t *testing.T, page []byte) {
+func (b *browser) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// open shows a page on a desktop's screen, and at the test's end checks that it had no fault.
+func (b *browser) open(t *testing.T, page []byte, fragment string) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := os.WriteFile(path, page, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	b.eval(t, "''") // takes in the events of the page before
-	clear(b.events)
-	b.call(t, "Page.navigate", object{"url": (&url.URL{Scheme: "file", Path: path}).String()}, nil)
-	for b.events["Page.loadEventFired"] == 0 {
-		b.receive(t)
-	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	b.do(t, chromedp.EmulateViewport(1280, 800), chromedp.Navigate(address.String()+fragment))
 	t.Cleanup(func() {
-		b.eval(t, "''")
-		for event, want := range map[string]int{"Network.requestWillBeSent": 1, "Runtime.exceptionThrown": 0, "Log.entryAdded": 0} {
-			if got := b.events[event]; got != want {
-				t.Errorf("%s came %d times, want %d", event, got, want)
-			}
+		b.mutex.Lock()
+		defer b.mutex.Unlock()
+		for _, fault := range b.faults {
+			t.Error(fault)
 		}
+		b.faults = nil
 	})
 }
 
-// eval returns a JavaScript expression's value as a string.
-func (b *browser) eval(t *testing.T, expression string) string {
-	t.Helper()
-	var reply struct {
-		Result           struct{ Value string }
-		ExceptionDetails json.RawMessage
-	}
-	b.call(t, "Runtime.evaluate", object{"expression": "String(" + expression + ")"}, &reply)
-	if reply.ExceptionDetails != nil {
-		t.Fatalf("%s: %s", expression, reply.ExceptionDetails)
-	}
-	return reply.Result.Value
+// eval returns a JavaScript expression's value as a string. In it, $ and $$ select one element and all.
+func (b *browser) eval(expression string) (string, error) {
+	const helpers = "const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)].filter(e => e.checkVisibility());"
+	return chromedp.Run(b.ctx, chromedp.Evaluate[string]("(() => {"+helpers+"return String("+expression+")})()"))
 }
 
-// expect waits for an expression to have a value.
+func (b *browser) run(t *testing.T, expression string) string {
+	t.Helper()
+	value, err := b.eval(expression)
+	if err != nil {
+		t.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// expect waits for an expression to have a value. It may fail meanwhile, as it does while a page loads.
 func (b *browser) expect(t *testing.T, expression, want string) {
 	t.Helper()
-	deadline := time.Now().Add(30 * time.Second)
-	for got := b.eval(t, expression); got != want; got = b.eval(t, expression) {
+	deadline := time.Now().Add(20 * time.Second)
+	for got, err := b.eval(expression); err != nil || got != want; got, err = b.eval(expression) {
 		if time.Now().After(deadline) {
-			t.Fatalf("%s is %q, want %q", expression, got, want)
+			t.Fatalf("%s is %q (%v), want %q", expression, got, err, want)
 		}
 		time.Sleep(20 * time.Millisecond)
 	}
 }
 
-// expectTexts waits for the elements that match a selector to have these texts, joined by "|".
+// expectTexts waits for the visible elements that match a selector to have these texts, joined by "|".
 func (b *browser) expectTexts(t *testing.T, selector, want string) {
 	t.Helper()
-	b.expect(t, "[...document.querySelectorAll(`"+selector+"`)].map(e => e.textContent).join('|')", want)
+	b.expect(t, "$$(`"+selector+"`).map(e => e.textContent).join('|')", want)
 }
 
+// expectInSight waits for an element to be on the screen, with nothing over its top.
+func (b *browser) expectInSight(t *testing.T, element string) {
+	t.Helper()
+	b.expect(t, "(e => (box => e.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 3)))(e.getClientRects()[0]))("+element+")", "true")
+}
+
+// click clicks the first visible element that matches a selector, with the mouse.
 func (b *browser) click(t *testing.T, selector string) {
 	t.Helper()
-	b.expect(t, "document.querySelector(`"+selector+"`) !== null", "true")
-	b.eval(t, "document.querySelector(`"+selector+"`).click()")
+	element := "$$(`" + selector + "`)[0]"
+	b.expect(t, element+" !== undefined", "true")
+	b.run(t, element+".scrollIntoView({block: 'center'})")
+	var x, y float64
+	if _, err := fmt.Sscan(b.run(t, "(box => `${box.left + box.width / 2} ${box.top + box.height / 2}`)("+element+".getClientRects()[0])"), &x, &y); err != nil {
+		t.Fatal(err)
+	}
+	b.do(t, chromedp.MouseClickXY(x, y))
 }
 
-// search replaces the text in the page's search box, as typing does.
+// search types over the text in the page's search box.
 func (b *browser) search(t *testing.T, text string) {
 	t.Helper()
-	b.eval(t, "(box => (box.focus(), box.select()))(document.querySelector('#search'))")
-	b.call(t, "Input.insertText", object{"text": text}, nil)
+	b.run(t, "($('#search').focus(), $('#search').select())")
+	b.do(t, chromedp.KeyEvent(text))
 }

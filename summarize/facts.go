@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/english"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
@@ -77,7 +78,7 @@ func (f facts) describe(s style) string {
 
 // Message says in one line of plain text what changed, and what to do about it.
 func (c Change) Message() string {
-	return strings.TrimSpace(c.whatChanged(plainStyle) + " " + plainStyle.sentence(ruleOf(c.Rule).Advice))
+	return strings.TrimSpace(c.whatChanged(plainStyle) + " " + plainStyle.sentence(c.adviceFor(1)))
 }
 
 // whatChanged returns a sentence such as "Input renamed: Oven.label → oven_label."
@@ -88,6 +89,14 @@ func (c Change) whatChanged(s style) string {
 		return text
 	}
 	return text + "."
+}
+
+// adviceFor says what to do about a number of findings like this one. It marks code with backticks.
+func (c Change) adviceFor(count int) string {
+	if c.Accepted {
+		return ""
+	}
+	return english.Pronouns(count, ruleOf(c.Rule).Advice)
 }
 
 // needsAction reports whether the finding is a breaking change or a warning.
@@ -118,12 +127,17 @@ func (c Change) byPath() []Change {
 	}
 	copies := make([]Change, len(c.ReachedFrom))
 	for i, from := range c.ReachedFrom {
-		moved := c
-		moved.Module, moved.Owner, moved.Member, moved.ReachedFrom = from.Module, from.Owner, dotted(from.Path, c.Member), nil
-		if strings.HasPrefix(c.Rule, "enum-") {
-			moved.Member = from.Path + "=" + c.Name()
-		}
-		copies[i] = moved
+		copies[i] = c.seenFrom(from)
 	}
 	return copies
+}
+
+// seenFrom returns a finding on a nested type as one on a resource or function that leads to the type.
+func (c Change) seenFrom(from PropertyPath) Change {
+	member := dotted(from.Path, c.Member)
+	if strings.HasPrefix(c.Rule, "enum-") {
+		member = from.Path + "=" + c.Name()
+	}
+	c.Module, c.Owner, c.Member, c.ReachedFrom = from.Module, from.Owner, member, nil
+	return c
 }

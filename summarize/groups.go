@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/sdkregen/sdkregen/summarize/internal/english"
 )
 
 // membersPerEntry keeps an entry to a line or two.
@@ -69,9 +67,9 @@ func groupByRule(changes []Change, byPath bool) []ruleGroup {
 		if byPath {
 			named = allByPath(changes)
 		}
-		group := ruleGroup{phrase: phraseOf(first.Rule), limits: summaryLimitsOf(first.Level), changes: changes, entries: foldChanges(named)}
-		if !first.Accepted {
-			group.advice = english.Pronouns(len(changes), ruleOf(first.Rule).Advice)
+		group := ruleGroup{
+			phrase: phraseOf(first.Rule), advice: first.adviceFor(len(changes)), limits: summaryLimitsOf(first.Level),
+			changes: changes, entries: foldChanges(named),
 		}
 		if group.isRisky() {
 			group.limits = noLimits

@@ -1,159 +1,183 @@
 package summarize
 
 import (
-	"cmp"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/htmlpage"
-	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
-	"github.com/sdkregen/sdkregen/summarize/internal/spelling"
-	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
-
-// maxPageDiffBytes bounds the compressed diffs in a page, well below what a browser can parse.
-const maxPageDiffBytes = 128 << 20
 
 // WriteHTML writes the report as one self-contained web page, with a chart, filters and every file's diff.
 // The two trees are those that the report was made from, and must be safe for concurrent reads.
+// For a report on one SDK, oldSDK may be nil.
 func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 	page := htmlpage.Page{
-		Title:   "Python SDK changes",
-		Verdict: r.Verdict(),
-		Tone:    string(r.verdictLevel()),
-		Topics:  r.pageTopics(),
-		Files:   make([]htmlpage.File, len(r.Files)),
+		Title: r.pageTitle(), Verdict: r.Verdict(), Tone: string(r.verdictLevel()), Remarks: r.pageRemarks(),
+		Large: r.isLarge(), Levels: []string{},
 	}
-	if r.OldVersion != "" && r.NewVersion != "" {
-		page.Title += " from " + terminalText(r.OldVersion) + " to " + terminalText(r.NewVersion)
+	for _, cause := range causeWords {
+		page.Causes = append(page.Causes, string(cause.cause))
 	}
-	if r.HiddenBreak {
-		page.Remarks = append(page.Remarks, r.hiddenBreakNotice(plainStyle))
-	}
-	if len(r.Files) > 0 {
-		page.Remarks = append(page.Remarks, fileTotals(r.Files)+": "+strings.Join(r.causeTotals(), ", ")+".")
-	}
-	if r.lacksSchemas() {
-		page.Remarks = append(page.Remarks, noSchemasNotice)
-	}
-
-	err := treediff.ForEach(len(r.Files), func(w *treediff.Worker, i int) (err error) {
-		page.Files[i], err = r.Files[i].forPage(w, oldSDK, newSDK)
+	var err error
+	if page.Files, err = r.pageFiles(oldSDK, newSDK); err != nil {
 		return err
-	})
+	}
+	excerpts, err := r.pageExcerpts(oldSDK, newSDK)
 	if err != nil {
 		return err
 	}
-	assignModules(page.Files)
-	limitDiffs(page.Files, maxPageDiffBytes)
+	findings := r.pageFindings(excerpts.indexes)
+	page.Excerpts, page.Rules, page.Program = excerpts.packs, r.pageRules(findings), r.pageProgram(findings)
+	for _, level := range shownLevels {
+		if len(r.changesAt(level)) > 0 {
+			page.Levels = append(page.Levels, string(level))
+		}
+	}
 	return htmlpage.Write(w, page)
 }
 
-func (r *Report) pageTopics() []htmlpage.Topic {
-	topics := []htmlpage.Topic{}
-	for _, level := range shownLevels {
-		for _, t := range groupByRule(r.changesAt(level), false) {
-			topic := htmlpage.Topic{Rule: t.changes[0].Rule, Level: string(level), Headline: t.phrase.headline(len(t.changes)), Advice: t.advice}
-			for _, change := range t.changes {
-				known := change.facts()
-				topic.Findings = append(topic.Findings, htmlpage.Finding{
-					Name:   terminalText(dotted(change.ownerName(), change.Member)) + known.renamed(plainStyle),
-					Member: terminalText(change.Member),
-					Before: terminalText(known.before),
-					After:  terminalText(known.after),
-					Detail: terminalText(known.detail),
-					File:   change.File,
-				})
-			}
-			topics = append(topics, topic)
-		}
+// pageTitle starts with what tells one browser tab from another: "pulumi_tls 4.0.0 → 5.0.0: Python SDK changes".
+func (r *Report) pageTitle() string {
+	versions, subject := r.NewVersion, "Python SDK changes"
+	if r.OldVersion != "" && r.NewVersion != "" {
+		versions = r.OldVersion + " → " + r.NewVersion
 	}
-	return topics
+	if r.Impact != nil && r.Impact.Current {
+		subject = "Python SDK and your program"
+	}
+	return strings.TrimPrefix(terminalText(strings.TrimSpace(r.Package+" "+versions))+": "+subject, ": ")
 }
 
-func (f File) forPage(w *treediff.Worker, oldSDK, newSDK fs.FS) (htmlpage.File, error) {
-	file := htmlpage.File{
-		Path: f.Path, Label: terminalText(f.displayPath()),
-		Status: string(f.Status), Cause: string(cmp.Or(f.Cause, CauseOther)), AlsoOther: f.AlsoOther, Added: f.Added, Removed: f.Removed,
+func (r *Report) pageRemarks() []string {
+	var remarks []string
+	if r.Impact != nil && !r.Impact.Current {
+		remarks = append(remarks, "The SDK: "+r.SDKVerdict())
 	}
-	switch {
-	case f.Binary:
-		file.Remark = "This is a binary file."
-		return file, nil
-	case f.Added+f.Removed == 0:
-		file.Remark = "No line differs."
-		return file, nil
+	if r.HiddenBreak {
+		remarks = append(remarks, r.hiddenBreakNotice(plainStyle))
 	}
-	before, after, err := f.load(w, oldSDK, newSDK)
-	if err != nil {
-		return file, err
+	if len(r.Files) > 0 {
+		remarks = append(remarks, fileTotals(r.Files)+": "+strings.Join(r.causeTotals(), ", ")+".")
 	}
-	if tooLargeForHunks(before, after) {
-		file.Remark = "This file is too large to show."
-		return file, nil
+	if r.lacksSchemas() {
+		remarks = append(remarks, noSchemasNotice)
 	}
-	hunks := linediff.Hunks(before.Content, after.Content)
-	var whole bool
-	file.Diff, whole = htmlpage.Pack(hunks)
-	if !whole {
-		file.Remark = "This diff is cut short. The patch format has all of it."
-	}
-	if f.Cause != CauseGenerator && len(before.Content) <= htmlpage.MaxDiffBytes && whole && f.Added > 0 && f.Removed > 0 && strings.HasSuffix(f.Path, ".py") {
-		quiet := linediff.Hunks(spelling.Respell(before.Content, after.Content), after.Content)
-		// An empty diff means that the real change was mistaken for noise, so the whole diff is shown.
-		if noise := countLines(hunks) - countLines(quiet); noise > 0 && len(quiet) > 0 {
-			file.Noise = noise
-			file.Quiet, _ = htmlpage.Pack(quiet)
-		}
-	}
-	return file, nil
+	return remarks
 }
 
-func countLines(hunks []linediff.Hunk) int {
-	count := 0
-	for _, hunk := range hunks {
-		for _, line := range hunk.Lines {
-			if line.Op != linediff.Kept {
-				count++
+// pageFindings returns each of the report's changes as the page shows it.
+func (r *Report) pageFindings(excerpts map[*Change][]int) map[*Change]htmlpage.Finding {
+	findings := map[*Change]htmlpage.Finding{}
+	seen := map[string]int{}
+	for i := range r.Changes {
+		c := &r.Changes[i]
+		id := terminalText(c.Rule + ":" + c.Name())
+		seen[id]++
+		if seen[id] > 1 {
+			id += fmt.Sprint(":", seen[id])
+		}
+		f := c.facts()
+		finding := htmlpage.Finding{
+			ID: id, Owner: terminalText(c.ownerName()), Member: terminalText(c.Member), Renamed: f.renamed(plainStyle),
+			Before: terminalText(f.before), After: terminalText(f.after), Detail: terminalText(f.detail),
+			MayReplace: c.MayReplace && c.needsAction(), Spellings: c.spellings(r.Package),
+			File: c.File, Old: c.OldLocation.forPage(), New: c.NewLocation.forPage(), Excerpt: excerpts[c],
+		}
+		if c.Member != "" {
+			for _, from := range c.ReachedFrom {
+				path := c.seenFrom(from)
+				finding.Paths = append(finding.Paths, htmlpage.Path{Owner: terminalText(path.ownerName()), Member: terminalText(path.Member)})
 			}
 		}
+		findings[c] = finding
 	}
-	return count
+	return findings
 }
 
-// limitDiffs drops the diffs that exceed the room, starting with the least important cause.
-func limitDiffs(files []htmlpage.File, room int) {
-	for _, cause := range causeWords {
-		for i := range files {
-			file := &files[i]
-			if file.Cause != string(cause.cause) {
-				continue
-			}
-			if size := len(file.Diff) + len(file.Quiet); size <= room {
-				room -= size
-			} else {
-				file.Diff, file.Quiet, file.Remark = nil, nil, "This diff did not fit in the page. The patch format has it."
-			}
-		}
+func (l Location) forPage() htmlpage.Lines {
+	if l.FirstLine == 0 {
+		return htmlpage.Lines{}
 	}
+	return htmlpage.Lines{File: l.File, First: l.FirstLine, Last: max(l.LastLine, l.FirstLine)}
 }
 
-// assignModules names the module just below the package that each file belongs to. In a package
-// without folders, that is the file itself.
-func assignModules(files []htmlpage.File) {
-	flat := !slices.ContainsFunc(files, func(file htmlpage.File) bool {
-		return strings.Count(file.Path, "/") > 1 && !strings.Contains(file.Path, "/config/")
-	})
-	for i, file := range files {
-		switch parts := strings.Split(terminalText(file.Path), "/"); {
-		case len(parts) == 1 || strings.HasSuffix(parts[0], "-info"):
-			files[i].Module = "(packaging)"
-		case len(parts) == 2 && !flat:
-			files[i].Module = "(top level)"
-		default:
-			files[i].Module = strings.TrimSuffix(parts[1], ".py")
+// spellings returns the other names that a program may have for a finding: with the package, and
+// through the twins of its owner, such as get_x_output, GetXResult, XArgs and XArgsDict.
+func (c Change) spellings(pkg string) string {
+	named := []Change{c}
+	if paths := c.byPath(); paths[0].Owner != c.Owner {
+		named = append(named, paths...)
+	}
+	names := []string{c.Token, dotted(pkg, c.Successor)}
+	for _, one := range named {
+		twins := []string{"", "Args", "ArgsDict"}
+		switch {
+		case strings.HasSuffix(one.Owner, "Args"):
+			twins = []string{"", "Dict"}
+		case one.Owner == strings.ToLower(one.Owner):
+			twins = []string{"", "_output", "Result"} // a search ignores case and underscores
+		}
+		for _, twin := range twins {
+			names = append(names, dotted(pkg, one.Module, one.Owner+twin, one.Member))
 		}
 	}
+	return strings.Join(names, " ")
+}
+
+// pageRules groups the findings by level and rule. Those on replacement and secrecy come first.
+func (r *Report) pageRules(findings map[*Change]htmlpage.Finding) []htmlpage.Rule {
+	type key struct {
+		level Level
+		rule  string
+		risky bool
+	}
+	changes := make([]*Change, len(r.Changes))
+	for i := range changes {
+		changes[i] = &r.Changes[i]
+	}
+	all := []htmlpage.Rule{}
+	for _, same := range groupBy(changes, func(c *Change) key { return key{c.shownLevel(), c.Rule, c.isRisky()} }) {
+		first := same[0]
+		rule := htmlpage.Rule{
+			ID: first.Rule, Level: string(first.shownLevel()), Risky: first.isRisky(),
+			Summary: ruleOf(first.Rule).Summary, Headline: phraseOf(first.Rule).headline(len(same)),
+			Advice: first.adviceFor(len(same)), AdviceForOne: first.adviceFor(1),
+		}
+		for _, change := range same {
+			rule.Findings = append(rule.Findings, findings[change])
+		}
+		all = append(all, rule)
+	}
+	rank := func(rule htmlpage.Rule) int {
+		if rule.Risky {
+			return -1
+		}
+		return slices.Index(shownLevels, Level(rule.Level))
+	}
+	slices.SortStableFunc(all, func(a, b htmlpage.Rule) int { return rank(a) - rank(b) })
+	return all
+}
+
+func (r *Report) pageProgram(findings map[*Change]htmlpage.Finding) *htmlpage.Program {
+	if r.Impact == nil {
+		return nil
+	}
+	program := &htmlpage.Program{Only: r.Impact.Current, Mends: r.mendsSentence(fixCommand), Projects: plainStyle.codes(r.Impact.Projects)}
+	for _, level := range actionLevels {
+		for _, h := range r.hits(level) {
+			source, suggestion, before := h.use.excerpt()
+			program.Uses = append(program.Uses, htmlpage.Use{
+				Place: terminalText(place(h.use.File, h.use.Line, h.use.Column)), Outcome: h.outcome(), Finding: findings[h.change].ID,
+				Before: terminalText(before), From: terminalText(strings.TrimPrefix(source, before)),
+				Suggestion: terminalText(suggestion), Fixable: len(h.use.Fix) > 0, Caution: terminalText(h.use.Caution),
+			})
+		}
+	}
+	for _, gap := range r.Impact.Gaps {
+		program.Gaps = append(program.Gaps, htmlpage.Gap{Place: terminalText(place(gap.File, gap.Line, gap.Column)), Reason: terminalText(gap.Reason)})
+	}
+	return program
 }

@@ -22,7 +22,7 @@ func largeReport(fillers int) *Report {
 	moved := findingOf(rules.ResourceMoved, "OldDisk", "")
 	moved.Before, moved.After, moved.Successor, moved.Guess, moved.MayReplace = "OldDisk", "Disk", "Disk", true, true
 	gone := nested(rules.InputRemoved, "ClusterPoolNodeArgs", "enable_gpu", pool)
-	gone.Detail = outputGoneToo
+	gone.Detail = rules.OutputGoneToo
 	renamed := findingOf(rules.InputRenamed, "Cluster", "zone")
 	renamed.Module, renamed.NewMember, renamed.MayReplace = "k8s", "location", true
 

@@ -228,7 +228,7 @@ func (r *Report) projectsSentence(s style, limit int) string {
 
 // advice says what to do about the use.
 func (h hit) advice(s style) string {
-	return strings.TrimSpace(s.sentence(ruleOf(h.change.Rule).Advice) + " " + s.text(truncate(h.use.Caution)))
+	return strings.TrimSpace(s.sentence(h.change.adviceFor(1)) + " " + s.text(truncate(h.use.Caution)))
 }
 
 // packagingChanges are the breaking changes and warnings that concern a program with no line of it

@@ -1,23 +1,22 @@
 const CHART_PAGE = 10;
 
-const changedLines = (file) => file.added + file.removed;
-
-// drawChart shows every cause, also one that is filtered out: the share of noise is the chart's point.
-function drawChart(box, files, onPick) {
-  const totals = [...tally(files, (file) => file.module, changedLines)].filter(([, lines]) => lines > 0);
+// drawChart ranks the modules by their changed lines of the causes that are switched on.
+function drawChart() {
+  const shares = report.files.flatMap((file) => [
+    { module: file.module, cause: causesOf(file).find((cause) => !state.hide.has(cause)), lines: file.added + file.removed - file.noise },
+    { module: file.module, cause: state.hide.has("generator") ? undefined : "generator", lines: file.noise },
+  ]).filter((share) => share.cause && share.lines > 0);
+  const totals = [...tally(shares, (share) => share.module, (share) => share.lines)];
   if (totals.length === 0) {
-    box.replaceChildren(el("p", "remark", "No changed lines."));
+    const any = report.files.some((file) => file.added + file.removed > 0);
+    byId("chart").replaceChildren(el("p", "remark", any ? "No changed lines of these causes." : "No changed lines."));
     return;
   }
-  const shares = files.flatMap((file) => [
-    { module: file.module, cause: file.cause, lines: changedLines(file) - file.noise },
-    { module: file.module, cause: "generator", lines: file.noise },
-  ]).filter((share) => share.lines > 0);
   const parts = tally(shares, (share) => `${share.cause}/${share.module}`, (share) => share.lines);
   const bars = el("div");
-  appendPaged(bars, totals, CHART_PAGE, ([module, lines]) => {
+  drawPaged(bars, totals, CHART_PAGE, ([module, lines]) => {
     const track = el("span", "track");
-    for (const cause of CAUSES) {
+    for (const cause of report.causes) {
       const part = parts.get(`${cause}/${module}`);
       if (!part) continue;
       const segment = el("span", cause);
@@ -25,15 +24,13 @@ function drawChart(box, files, onPick) {
       segment.title = `${cause}: ${number(part)} lines`;
       track.append(segment);
     }
-    const bar = button("bar", () => {
-      const picked = bar.ariaPressed !== "true";
-      for (const other of bars.querySelectorAll(".bar")) other.ariaPressed = String(picked && other === bar);
-      onPick(picked ? module : null);
-    }, el("code", "", module), track, el("small", "", number(lines)));
-    bar.title = module;
-    bar.ariaPressed = "false";
-    return bar;
+    const bar = button("bar", () => go({ module: state.module === module ? "" : module }), el("code", "", module), track, el("small", "", number(lines)));
+    return Object.assign(bar, { title: module, ariaPressed: String(state.module === module) });
   });
-  const causes = CAUSES.filter((cause) => shares.some((share) => share.cause === cause));
-  box.replaceChildren(bars, el("p", "key muted", ...causes.map((cause) => el("span", `swatch ${cause}`, cause))));
+  const causes = report.causes.filter((cause) => shares.some((share) => share.cause === cause));
+  byId("chart").replaceChildren(bars, el("p", "key muted", ...causes.map((cause) => el("span", `swatch ${cause}`, cause))));
+}
+
+function syncChart() {
+  for (const bar of document.querySelectorAll(".bar")) bar.ariaPressed = String(bar.title === state.module);
 }

@@ -1,7 +1,6 @@
-const CAUSES = ["api", "other", "docs", "metadata", "generator"];
-
 const byId = (id) => document.getElementById(id);
 const number = new Intl.NumberFormat("en").format;
+const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 // Strings among the children become text nodes, so nothing from a report is ever read as markup.
 function el(tag, className, ...children) {
@@ -18,23 +17,33 @@ function button(className, onClick, ...children) {
   return element;
 }
 
-// appendPaged draws a page of items at a time, which keeps the document small however long the list is.
-function appendPaged(parent, items, pageSize, draw, from = 0) {
-  const to = Math.min(from + pageSize, items.length);
-  for (let i = from; i < to; i++) parent.append(draw(items[i], i));
-  if (to === items.length) return;
-  const more = button("more", () => {
-    more.remove();
-    appendPaged(parent, items, pageSize * 2, draw, to);
-  }, `Show more (${number(items.length - to)} left)`);
-  parent.append(more);
+// sentence shows what stands between backticks as code.
+const sentence = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", "", part) : part));
+
+const commaList = (items) => items.flatMap((item, i) => (i > 0 ? [", ", item] : [item]));
+
+// focusOn moves the keyboard's focus to an element, or to the first control in it.
+function focusOn(element, options) {
+  const control = element.matches("a, button") ? element : element.querySelector("summary, a, button") ?? element;
+  if (control.tabIndex < 0) control.tabIndex = -1;
+  control.focus(options);
 }
 
-// fold draws its content when it is first opened.
-function fold(className, summary, drawContent) {
-  const details = el("details", className, summary);
-  details.addEventListener("toggle", () => details.append(drawContent()), { once: true });
-  return details;
+const pageLengths = new WeakMap();
+
+// drawPaged fills a list with its first items and a button for more, which keeps the document small
+// however long the list is. A list keeps its length when it is drawn again. Pinned items are always drawn.
+function drawPaged(list, items, pageSize, drawItem, isPinned = () => false) {
+  const length = pageLengths.get(list) ?? pageSize;
+  const shown = items.filter((item, i) => i < length || isPinned(item));
+  list.replaceChildren();
+  for (const item of shown) list.append(drawItem(item));
+  if (shown.length === items.length) return;
+  list.append(button("more", () => {
+    pageLengths.set(list, 2 * length + pageSize);
+    drawPaged(list, items, pageSize, drawItem, isPinned);
+    focusOn(list.children[length]);
+  }, `Show more (${number(items.length - shown.length)} left)`));
 }
 
 // tally sums a weight for each key, largest first.
@@ -42,4 +51,10 @@ function tally(items, keyOf, weightOf = () => 1) {
   const sums = new Map();
   for (const item of items) sums.set(keyOf(item), (sums.get(keyOf(item)) ?? 0) + weightOf(item));
   return new Map([...sums].sort((a, b) => b[1] - a[1]));
+}
+
+// remember returns the map's value for a key, and makes it the first time.
+function remember(map, key, make) {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key);
 }

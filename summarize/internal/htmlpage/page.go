@@ -1,16 +1,4 @@
-// Package htmlpage writes a report as one web page that loads nothing.
-//
-// The data travels as JSON and the page's script shows it only through text nodes. A content
-// security policy allows that one script and style sheet and nothing else.
 package htmlpage
-
-import (
-	"crypto/sha256"
-	"embed"
-	"encoding/base64"
-	"html/template"
-	"io"
-)
 
 // Page is everything that the page shows.
 type Page struct {
@@ -20,32 +8,105 @@ type Page struct {
 	Tone string `json:"-"`
 	// Remarks are sentences below the verdict.
 	Remarks []string `json:"-"`
-	Topics  []Topic  `json:"topics"`
+	// Large keeps the groups of findings closed at first, so that they read as an overview.
+	Large bool `json:"large"`
+	// Levels are those that have findings, the most severe first. Causes are all causes, likewise.
+	Levels  []string `json:"levels"`
+	Causes  []string `json:"causes"`
+	Program *Program `json:"program,omitempty"`
+	Rules   []Rule   `json:"rules"`
 	Files   []File   `json:"files"`
+	// Excerpts are packed by [Diff.Pack]. Each has the lines of several findings.
+	Excerpts [][]byte `json:"excerpts"`
 }
 
-// Topic is the findings of one rule.
-type Topic struct {
-	Rule     string    `json:"rule"`
-	Level    string    `json:"level"`
-	Headline string    `json:"headline"`
-	Advice   string    `json:"advice"`
+// Program is what the changes mean for a program. Its sentences mark code with backticks.
+type Program struct {
+	// Only is set where no two SDKs were compared, so that there are no files to show.
+	Only     bool     `json:"only"`
+	Uses     []Use    `json:"uses,omitempty"`
+	Gaps     []Gap    `json:"gaps,omitempty"`
+	Mends    string   `json:"mends,omitempty"`
+	Projects []string `json:"projects,omitempty"`
+}
+
+// Use is a place in the program that meets a finding.
+type Use struct {
+	Place   string `json:"place"`
+	Outcome string `json:"outcome"`
+	// Finding is the ID of the finding.
+	Finding string `json:"finding"`
+	// Before and From are the line's text up to the use, and from there on.
+	Before     string `json:"before"`
+	From       string `json:"from"`
+	Suggestion string `json:"suggestion,omitempty"`
+	// Fixable is set if the suggestion is safe to apply.
+	Fixable bool   `json:"fixable,omitempty"`
+	Caution string `json:"caution,omitempty"`
+}
+
+// Gap is a place where the program could not be followed.
+type Gap struct {
+	Place  string `json:"place"`
+	Reason string `json:"reason"`
+}
+
+// Rule is the findings of one rule at one level.
+type Rule struct {
+	ID    string `json:"id"`
+	Level string `json:"level"`
+	// Summary names the rule, and Headline counts its findings.
+	Summary  string `json:"summary"`
+	Headline string `json:"headline"`
+	// Advice is about all the findings, and AdviceForOne about one. Both mark code with backticks.
+	Advice       string `json:"advice"`
+	AdviceForOne string `json:"adviceForOne"`
+	// Risky is set for findings about replacement or secrecy.
+	Risky    bool      `json:"risky,omitempty"`
 	Findings []Finding `json:"findings"`
 }
 
 // Finding is one change to the API.
 type Finding struct {
-	Name   string `json:"name"`
+	// ID names the finding in the page's address.
+	ID string `json:"id"`
+	// Owner and Member are the finding's own names. Paths are its names from the resources and
+	// functions that lead to it, if it is on a nested type.
+	Owner  string `json:"owner"`
 	Member string `json:"member,omitempty"`
-	Before string `json:"before,omitempty"`
-	After  string `json:"after,omitempty"`
-	Detail string `json:"detail,omitempty"`
-	File   string `json:"file"`
+	Paths  []Path `json:"paths,omitempty"`
+	// Renamed is " → NAME", or "".
+	Renamed    string `json:"renamed,omitempty"`
+	Before     string `json:"before,omitempty"`
+	After      string `json:"after,omitempty"`
+	Detail     string `json:"detail,omitempty"`
+	MayReplace bool   `json:"mayReplace,omitempty"`
+	// Spellings are further names that a search finds it by.
+	Spellings string `json:"spellings,omitempty"`
+	File      string `json:"file"`
+	Old       Lines  `json:"old,omitzero"`
+	New       Lines  `json:"new,omitzero"`
+	// Excerpt is the index in Page.Excerpts, and the index within that. It is nil if there are no lines.
+	Excerpt []int `json:"excerpt,omitempty"`
+}
+
+// Path is a resource or function, and the dotted way from it to a property.
+type Path struct {
+	Owner  string `json:"owner"`
+	Member string `json:"member"`
+}
+
+// Lines is a range of a file's lines.
+type Lines struct {
+	File  string `json:"file"`
+	First int    `json:"first"`
+	Last  int    `json:"last"`
 }
 
 // File is one file that differs.
 type File struct {
-	Path string `json:"path"`
+	Path    string `json:"path"`
+	OldPath string `json:"oldPath,omitempty"`
 	// Label is the path as the listing shows it.
 	Label   string `json:"label"`
 	Module  string `json:"module"`
@@ -59,35 +120,7 @@ type File struct {
 	Noise int `json:"noise"`
 	// Remark stands in place of a diff, or says why it is not whole.
 	Remark string `json:"remark,omitempty"`
-	// Diff is packed by [Pack]. Quiet is the same without the generator's noise, where there is any.
+	// Diff is packed by [Diff.Pack]. Quiet is the same without the generator's noise, where there is any.
 	Diff  []byte `json:"diff,omitempty"`
 	Quiet []byte `json:"quiet,omitempty"`
-}
-
-//go:embed *.html *.css *.js
-var assets embed.FS
-
-// concat joins the embedded files.
-func concat(names ...string) (text string) {
-	for _, name := range names {
-		content, _ := assets.ReadFile(name) // the browser test fails if one is missing
-		text += string(content)
-	}
-	return text
-}
-
-// Write writes the page.
-func Write(w io.Writer, page Page) error {
-	styleSheet, script := concat("page.css"), concat("elements.js", "diff.js", "chart.js", "page.js")
-	return template.Must(template.ParseFS(assets, "page.html")).Execute(w, map[string]any{
-		"Page":   page,
-		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src " + hash(styleSheet) + "; script-src " + hash(script),
-		"Style":  template.CSS(styleSheet),
-		"Script": template.JS(script),
-	})
-}
-
-func hash(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

@@ -1,0 +1,189 @@
+package summarize
+
+import (
+	"bytes"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/english"
+	"github.com/sdkregen/sdkregen/summarize/internal/htmlpage"
+	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
+	"github.com/sdkregen/sdkregen/summarize/internal/spelling"
+	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
+)
+
+const (
+	// maxExcerpts is how many findings, the most severe first, get their own lines. The rest open their file's diff.
+	maxExcerpts = 50_000
+	// excerptLines is how much of a long definition is shown, and excerptContext how much around it.
+	excerptLines   = 30
+	excerptContext = 2
+	// excerptsPerPack, with these limits, keeps a pack below htmlpage.MaxDiffBytes.
+	excerptsPerPack  = 200
+	excerptLineBytes = 1000
+)
+
+// excerpts are the lines that define each finding's subject. A file's diff cannot stand in for them:
+// it lacks the lines that did not change, and the other file of what has moved.
+type excerpts struct {
+	packs [][]byte
+	// indexes has each finding's pack, and its place in the pack.
+	indexes map[*Change][]int
+}
+
+func (r *Report) pageExcerpts(oldSDK, newSDK fs.FS) (excerpts, error) {
+	var located []*Change
+	for i := range r.Changes[:min(len(r.Changes), maxExcerpts)] {
+		if c := &r.Changes[i]; c.OldLocation.FirstLine > 0 || c.NewLocation.FirstLine > 0 {
+			located = append(located, c)
+		}
+	}
+	byFiles := groupBy(located, func(c *Change) [2]string {
+		return [2]string{c.OldLocation.forPage().File, c.NewLocation.forPage().File}
+	})
+	packs := make([][][]byte, len(byFiles))
+	err := treediff.ForEach(len(byFiles), func(w *treediff.Worker, i int) (err error) {
+		packs[i], err = packExcerpts(w, byFiles[i], oldSDK, newSDK)
+		return classify(err)
+	})
+	all := excerpts{indexes: map[*Change][]int{}}
+	for i, changes := range byFiles {
+		for j, change := range changes {
+			all.indexes[change] = []int{len(all.packs) + j/excerptsPerPack, j % excerptsPerPack}
+		}
+		all.packs = append(all.packs, packs[i]...)
+	}
+	return all, err
+}
+
+// packExcerpts reads the two files that all the changes are in.
+func packExcerpts(w *treediff.Worker, changes []*Change, oldSDK, newSDK fs.FS) ([][]byte, error) {
+	oldEntry, err := changes[0].OldLocation.lookup(oldSDK)
+	if err != nil {
+		return nil, err
+	}
+	newEntry, err := changes[0].NewLocation.lookup(newSDK)
+	if err != nil {
+		return nil, err
+	}
+	before, after, err := w.ReadBoth(oldEntry, newEntry)
+	if err != nil {
+		return nil, err
+	}
+	old, current := slices.Collect(bytes.Lines(before)), slices.Collect(bytes.Lines(after))
+	var packs [][]byte
+	for chunk := range slices.Chunk(changes, excerptsPerPack) {
+		var diff htmlpage.Diff
+		for _, change := range chunk {
+			writeExcerpt(&diff, *change, definitionAt(old, change.OldLocation), definitionAt(current, change.NewLocation))
+			diff.EndExcerpt()
+		}
+		pack, _ := diff.Pack()
+		packs = append(packs, pack)
+	}
+	return packs, nil
+}
+
+func (l Location) lookup(sdk fs.FS) (treediff.Entry, error) {
+	if l.FirstLine == 0 || sdk == nil {
+		return treediff.Entry{}, nil
+	}
+	return treediff.Lookup(sdk, l.File)
+}
+
+// definition is the lines of a file from the index from up to to.
+type definition struct {
+	file     [][]byte
+	from, to int
+}
+
+func definitionAt(file [][]byte, at Location) definition {
+	lines := at.forPage()
+	return definition{file, min(max(lines.First-1, 0), len(file)), min(lines.Last, len(file))}
+}
+
+func (d definition) text() []byte { return bytes.Join(d.file[d.from:d.to], nil) }
+
+// excerptLine is a line with its numbers, of which 0 is none.
+type excerptLine struct {
+	op       linediff.Op
+	old, new int
+	text     []byte
+}
+
+func writeExcerpt(diff *htmlpage.Diff, change Change, old, current definition) {
+	// shown is the side that the surrounding lines come from.
+	shown, numbered := current, func(op linediff.Op, i int) excerptLine { return excerptLine{op: op, new: i + 1, text: current.file[i]} }
+	if current.from == current.to {
+		shown, numbered = old, func(op linediff.Op, i int) excerptLine { return excerptLine{op: op, old: i + 1, text: old.file[i]} }
+	}
+	oneSide := func(op linediff.Op, from, to int) (lines []excerptLine) {
+		for i := max(from, 0); i < min(to, len(shown.file)); i++ {
+			lines = append(lines, numbered(op, i))
+		}
+		return lines
+	}
+
+	var lines []excerptLine
+	switch predicate := phraseOf(change.Rule).predicate; {
+	case old.from < old.to && current.from < current.to:
+		lines = compareDefinitions(old, current)
+	case predicate == wasRemoved && old.from < old.to:
+		lines = oneSide(linediff.Removed, old.from, old.to)
+	case predicate == isNew || change.addsMember():
+		lines = oneSide(linediff.Added, shown.from, shown.to)
+	default:
+		lines = oneSide(linediff.Kept, shown.from, shown.to)
+	}
+	left := len(lines) - excerptLines
+	if left > 0 {
+		lines = lines[:excerptLines]
+	} else {
+		lines = append(lines, oneSide(linediff.Kept, shown.to, shown.to+excerptContext)...)
+	}
+	for _, line := range append(oneSide(linediff.Kept, shown.from-excerptContext, shown.from), lines...) {
+		text := string(line.text)
+		if len(text) > excerptLineBytes {
+			text = strings.ToValidUTF8(text[:excerptLineBytes], "") + "…"
+		}
+		diff.Line(line.op, line.old, line.new, text)
+	}
+	if left > 0 {
+		diff.Note(english.Count(left, "more line"))
+	}
+}
+
+// compareDefinitions returns all lines of both sides. Those that the generator only respelled count as kept.
+func compareDefinitions(old, current definition) []excerptLine {
+	before, after := old.text(), current.text()
+	if respelled := spelling.Respell(before, after); linediff.CountLines(respelled) == old.to-old.from {
+		before = respelled
+	}
+	var lines []excerptLine
+	i, j := old.from, current.from
+	add := func(op linediff.Op) {
+		line := excerptLine{op: op}
+		if op != linediff.Added {
+			line.old, line.text = i+1, old.file[i]
+			i++
+		}
+		if op != linediff.Removed {
+			line.new, line.text = j+1, current.file[j]
+			j++
+		}
+		lines = append(lines, line)
+	}
+	for _, hunk := range linediff.Hunks(before, after) {
+		for i < old.from+hunk.OldStart-1 {
+			add(linediff.Kept)
+		}
+		for _, line := range hunk.Lines {
+			add(line.Op)
+		}
+	}
+	for i < old.to {
+		add(linediff.Kept)
+	}
+	return lines
+}
