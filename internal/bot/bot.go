@@ -93,8 +93,8 @@ type candidates struct {
 	pinned    *semver.Version
 	published []upstream.Release
 	eligible  []upstream.Release
-	// heldBack is a new major that the package does not allow, or nil.
-	heldBack *upstream.Release
+	// heldBack are releases of a new major version, which the package does not allow.
+	heldBack []upstream.Release
 }
 
 func (b *Bot) candidates(ctx context.Context, pkg project.Package) (found candidates, err error) {
@@ -110,17 +110,14 @@ func (b *Bot) candidates(ctx context.Context, pkg project.Package) (found candid
 	}
 	found.eligible, err = upstream.Eligible(ctx, source, found.published, pkg.Upstream, found.pinned, time.Now())
 	for !*pkg.Upstream.AllowMajor && found.pinned != nil && len(found.eligible) > 0 && found.eligible[0].Version.Major() > found.pinned.Major() {
-		if found.heldBack == nil {
-			found.heldBack = &found.eligible[0]
-		}
-		found.eligible = found.eligible[1:]
+		found.heldBack, found.eligible = append(found.heldBack, found.eligible[0]), found.eligible[1:]
 	}
 	return found, err
 }
 
 func (b *Bot) mentionHeldBack(pkg project.Package, found candidates) {
-	if found.heldBack != nil {
-		b.Log.Warnf("%s: %s is a new major version, which is only reported; set allow-major, or pass --to %[2]s", pkg.ID(), found.heldBack.Version)
+	if len(found.heldBack) > 0 {
+		b.Log.Warnf("%s: %s is a new major version, which is only reported; set allow-major, or pass --to %[2]s", pkg.ID(), found.heldBack[0].Version)
 	}
 }
 

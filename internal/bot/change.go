@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -14,25 +13,28 @@ import (
 
 // change is an upgrade that has been made and compared.
 type change struct {
-	pkg     project.Package
-	move    project.Move
-	outcome project.Outcome
-	config  config.Config
-	report  *summarize.Report
-	// listsSDK is whether the report's files are those that a pull request changes in the SDK.
+	result upgrade.Result
+	config config.Config
+	// report is nil where there is no old SDK to compare with.
+	report *summarize.Report
+	// listsSDK is whether the report's files are those that the change makes to the repository.
 	listsSDK bool
 }
 
 // newChange compares the repository's files before and after an upgrade.
 func newChange(ctx context.Context, ws project.Workspace, result upgrade.Result, settings config.Config, before, after fs.FS) (change, error) {
-	c := change{pkg: result.Package, move: result.Move, outcome: result.Outcome, config: settings}
+	c := change{result: result, config: settings}
 	var err error
-	c.report, err = result.Compare(ctx, ws, before, after, summarize.Options{Rules: settings.Rules})
-	if errors.Is(err, upgrade.ErrNoSDK) {
-		c.outcome.Unfinished = true
-		c.outcome.Notices = append(slices.Clip(c.outcome.Notices), "The old SDK is not committed and its schema could not be had, so **breaking changes cannot be seen**.")
-		result.Move.From = nil
-		c.report, err = result.Compare(ctx, ws, before, after, summarize.Options{Rules: settings.Rules})
+	c.report, err = result.Compare(ctx, ws, before, after, summarize.Options{Rules: settings.Rules, Accept: settings.Accept})
+	if errors.Is(err, upgrade.ErrNoSDK) && ctx.Err() == nil {
+		ws.Log.Infof("%v", err)
+		return c, nil
 	}
+	c.listsSDK = true
 	return c, err
+}
+
+// needsWork reports whether a person has to add to the change before it can be merged.
+func (c change) needsWork() bool {
+	return c.result.Outcome.Unfinished || c.report == nil || len(c.report.ImportErrors()) > 0
 }

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -30,8 +29,11 @@ func (c change) addChangelogEntry(root, configDir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	entry := fmt.Sprintf("- %s. %s\n", summarize.MarkdownText(c.expand(c.defaultTitle())), summarize.MarkdownText(c.report.Verdict()))
-	at, text := placeEntry(file.Text, entry)
+	entry := "- " + summarize.MarkdownText(c.expand(c.defaultTitle())) + "."
+	if c.report != nil {
+		entry += " " + summarize.MarkdownText(c.report.SDKVerdict())
+	}
+	at, text := placeEntry(file.Text, entry+"\n")
 	return name, textfile.Write(root, name, file.Splice(at, at, text))
 }
 

@@ -2,9 +2,11 @@ package bot
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 // Status says how far a package is behind. Its JSON form is what `check --format json` prints.
@@ -20,26 +22,39 @@ type Status struct {
 	Behind bool   `json:"behind"`
 	// NewMajor is a major version that the package does not allow.
 	NewMajor string `json:"new_major,omitempty"`
+	// Newer are the releases that the config accepts, highest first, with the majors that it does not allow.
+	Newer []upstream.Release `json:"-"`
 }
 
 // Check reports on each package in scope. It runs nothing and writes nothing.
 func (b *Bot) Check(ctx context.Context, tree project.Tree, scope Scope) ([]Status, error) {
 	statuses := []Status{}
 	err := b.each(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
-		found, err := b.candidates(ctx, pkg)
-		if err != nil {
-			return err
+		status, err := b.Status(ctx, pkg)
+		if err == nil {
+			statuses = append(statuses, status)
 		}
-		current := project.VersionText(found.pinned)
-		status := Status{Package: pkg.ID(), Kind: pkg.Kind, Upstream: upstreamName(pkg), SDK: pkg.SDK, Current: current, Latest: current}
-		if len(found.eligible) > 0 {
-			status.Latest, status.Behind = found.eligible[0].Version.String(), true
-		}
-		if found.heldBack != nil {
-			status.NewMajor = found.heldBack.Version.String()
-		}
-		statuses = append(statuses, status)
-		return nil
+		return err
 	})
 	return statuses, err
+}
+
+// Status says how far one package is behind. It runs nothing and writes nothing.
+func (b *Bot) Status(ctx context.Context, pkg project.Package) (Status, error) {
+	found, err := b.candidates(ctx, pkg)
+	if err != nil {
+		return Status{}, err
+	}
+	current := project.VersionText(found.pinned)
+	status := Status{
+		Package: pkg.ID(), Kind: pkg.Kind, Upstream: upstreamName(pkg), SDK: pkg.SDK, Current: current, Latest: current,
+		Newer: slices.Concat(found.heldBack, found.eligible),
+	}
+	if len(found.eligible) > 0 {
+		status.Latest, status.Behind = found.eligible[0].Version.String(), true
+	}
+	if len(found.heldBack) > 0 {
+		status.NewMajor = found.heldBack[0].Version.String()
+	}
+	return status, nil
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
-	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
@@ -54,7 +53,7 @@ func (p *pass) handleCommand(ctx context.Context, command Command) error {
 	reply := func(reaction, text string) {
 		p.planned.Plan.Steps = append(p.planned.Plan.Steps, pullreq.Step{
 			Subject: subject, Number: command.Number,
-			Reply: &pullreq.Reply{CommentID: command.CommentID, Reaction: reaction, Text: text},
+			Reply: &pullreq.Reply{CommentID: command.CommentID, Reaction: reaction, Text: text, RunURL: p.repo.RunURL},
 		})
 	}
 	access, err := p.repo.Forge.Client.Permission(ctx, p.repo.Forge.Repo, command.Author)
@@ -74,12 +73,15 @@ func (p *pass) handleCommand(ctx context.Context, command Command) error {
 	default:
 		wanted.Major = subject.Major
 		p.request.Base, p.request.Scope.Packages, p.request.Scope.To = subject.Base, []string{subject.ID()}, version
-		if err := p.planPackages(ctx, wanted); err != nil {
-			reply("confused", pullreq.FailureAnswer(err))
-			// A mistyped version is the commenter's to mend, and the answer tells them.
-			if kind, _ := fault.KindOf(err); kind == fault.BadInput && version != "" {
-				return nil
-			}
+		err := p.planPackages(ctx, wanted)
+		// A mistyped version is the commenter's to mend, so the run does not fail.
+		if unknown, ok := errors.AsType[unknownVersionError](err); ok {
+			p.bot.Log.Infof("%v", unknown)
+			reply("confused", "That did not work: there is no version "+summarize.MarkdownText(fmt.Sprintf("%.100s", version))+".")
+			return nil
+		}
+		if err != nil {
+			reply("confused", pullreq.FailedAnswer(p.repo.RunURL))
 			return err
 		}
 		reply("+1", "")

@@ -17,20 +17,20 @@ func (p *pass) describe(ctx context.Context, c change, commits commitSet) (prbod
 	if commits.generator != nil {
 		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + commits.upgrade.Tree
 	}
-	if source, err := p.bot.Catalog.Source(c.move.Pin.Upstream); err == nil {
-		content.History = source.History(ctx, c.move.From, c.move.To)
+	if source, err := p.bot.Catalog.Source(c.result.Move.Pin.Upstream); err == nil {
+		content.History = source.History(ctx, c.result.Move.From, c.result.Move.To)
 	}
 	all := commits.list()
 	err := p.withTrees(ctx, p.baseCommit, all[len(all)-1].Tree, func(before, after *git.Tree) error {
 		if c.listsSDK {
-			before, after = before.Without(c.pkg.SDK), after.Without(c.pkg.SDK)
+			before, after = before.Without(c.result.Package.SDK), after.Without(c.result.Package.SDK)
 		} else if c.report != nil {
 			unlisted := *c.report
 			unlisted.Files, content.Report = nil, &unlisted
 		}
 		rest, err := summarize.Compare(before, after, summarize.Options{FilesOnly: true})
 		if err == nil {
-			content.OtherFiles, content.OtherSDKs = foldSDKs(rest.Files, c.outcome.OtherSDKs)
+			content.OtherFiles, content.OtherSDKs = foldSDKs(rest.Files, c.result.Outcome.OtherSDKs)
 		}
 		return err
 	})
@@ -60,22 +60,22 @@ func (p *pass) sinceLastPush(ctx context.Context, c change, previous pullreq.Pre
 	var since *summarize.Report
 	err := p.clone.Fetch(ctx, previous.Commit)
 	if err == nil {
-		err = p.clone.FetchContent(ctx, previous.Commit+":"+c.pkg.SDK)
+		err = p.clone.FetchContent(ctx, previous.Commit+":"+c.result.Package.SDK)
 	}
 	if err == nil {
 		err = p.withTrees(ctx, previous.Commit, final, func(before, after *git.Tree) (err error) {
-			since, err = summarize.Compare(before.Folder(c.pkg.SDK), after.Folder(c.pkg.SDK), summarize.Options{Rules: c.config.Rules})
+			since, err = summarize.Compare(before.Folder(c.result.Package.SDK), after.Folder(c.result.Package.SDK), summarize.Options{Rules: c.config.Rules, Accept: c.config.Accept})
 			return err
 		})
 	}
 	if err != nil {
-		p.bot.Log.Warnf("%s: cannot say what is new since the last push: %v", c.pkg.ID(), err)
+		p.bot.Log.Warnf("%s: cannot say what is new since the last push: %v", c.result.Package.ID(), err)
 		return ""
 	}
 	if len(since.Changes) == 0 {
 		return ""
 	}
-	return prbody.UpdateComment(previous.Version, c.move.To.Version.String(), since)
+	return prbody.UpdateComment(previous.Version, c.result.Move.To.Version.String(), since)
 }
 
 func (p *pass) withTrees(ctx context.Context, before, after string, use func(before, after *git.Tree) error) error {

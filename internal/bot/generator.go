@@ -17,12 +17,12 @@ import (
 // generatorCommit returns the pinned version through today's generator, when another one wrote
 // the SDK. Without that commit the pull request is only harder to read, so it never fails.
 func (p *pass) generatorCommit(ctx context.Context, c change, final string) *pullreq.Commit {
-	if !c.pkg.Embedded || c.move.From == nil || !c.listsSDK || !showsAnotherGenerator(c.report) {
+	if !c.result.Package.Embedded || c.result.Move.From == nil || !c.listsSDK || !showsAnotherGenerator(c.report) {
 		return nil
 	}
 	tree, err := p.regeneratePinned(ctx, c)
 	if err != nil {
-		p.bot.Log.Warnf("%s: the generator's changes get no commit of their own: %v", c.pkg.ID(), err)
+		p.bot.Log.Warnf("%s: the generator's changes get no commit of their own: %v", c.result.Package.ID(), err)
 		return nil
 	}
 	if tree == p.baseTree || tree == final {
@@ -30,7 +30,7 @@ func (p *pass) generatorCommit(ctx context.Context, c change, final string) *pul
 	}
 	return &pullreq.Commit{Tree: tree, Message: fmt.Sprintf(
 		"Regenerate %s %s with Pulumi %s\n\nThe schema is the same. This keeps the generator's own changes out of the next commit.",
-		c.pkg.ID(), c.move.From, regen.GeneratorVersion())}
+		c.result.Package.ID(), c.result.Move.From, regen.GeneratorVersion())}
 }
 
 // showsAnotherGenerator reads the signs in the report, which is quicker than a second upgrade on every run.
@@ -48,8 +48,8 @@ func (p *pass) regeneratePinned(ctx context.Context, c change) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p.bot.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", c.pkg.ID(), c.move.From)
-	result, err := upgrade.Apply(ctx, p.bot.workspace(work.Dir, c.pkg), c.pkg, project.Move{Pin: c.move.Pin, From: c.move.From, To: upstream.Release{Version: c.move.From}})
+	p.bot.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", c.result.Package.ID(), c.result.Move.From)
+	result, err := upgrade.Apply(ctx, p.bot.workspace(work.Dir, c.result.Package), c.result.Package, project.Move{Pin: c.result.Move.Pin, From: c.result.Move.From, To: upstream.Release{Version: c.result.Move.From}})
 	if err != nil {
 		return "", err
 	}

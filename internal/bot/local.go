@@ -84,12 +84,12 @@ func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settin
 	if err != nil {
 		return nil, err
 	}
-	for _, notice := range result.Outcome.Notices {
-		b.Log.Warnf("%s: %s", pkg.ID(), notice)
-	}
 	c, err := newChange(ctx, ws, result, settings, before.FS(), os.DirFS(root))
 	if err != nil {
 		return nil, fmt.Errorf("%s is now at %s, but there is no report on it: %w", pkg.SDK, move.To.Version, err)
+	}
+	for _, notice := range c.notices() {
+		b.Log.Warnf("%s: %s", pkg.ID(), notice)
 	}
 	_, err = c.addChangelogEntry(root, configDir)
 	return new(c.content()), err

@@ -223,9 +223,18 @@ func (p *pass) packageState(ctx context.Context, pkg project.Package) (pullreq.P
 		return state, nil
 	}
 	forced, err := p.bot.Catalog.Resolve(ctx, pkg.Upstream, p.request.Scope.To)
+	if kind, _ := fault.KindOf(err); kind == fault.BadInput {
+		err = unknownVersionError{cause: err}
+	}
 	state.Forced = &forced
 	return state, err
 }
+
+// unknownVersionError means that the upstream lacks the version that was asked for.
+type unknownVersionError struct{ cause error }
+
+func (e unknownVersionError) Error() string { return e.cause.Error() }
+func (e unknownVersionError) Unwrap() error { return e.cause }
 
 // bareTag returns a version that the upstream has tagged without a release, or nil.
 func (p *pass) bareTag(ctx context.Context, pkg project.Package, version *semver.Version) (*upstream.Release, error) {

@@ -15,7 +15,7 @@ import (
 
 // propose makes one upgrade in a scratch checkout, and returns the pull request for it.
 func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Move, decision pullreq.Decision) (*pullreq.Proposal, error) {
-	work, err := p.checkout(ctx)
+	work, err := p.checkout(ctx, pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,10 @@ func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Mo
 	return p.plan(ctx, c, commits, content, decision)
 }
 
-func (p *pass) checkout(ctx context.Context) (*git.WorkTree, error) {
+func (p *pass) checkout(ctx context.Context, pkg project.Package) (*git.WorkTree, error) {
+	if err := p.tree.CheckOutsideSubmodules(pkg.SDK); err != nil {
+		return nil, err
+	}
 	task := p.bot.Log.Start("Checking out " + p.base)
 	defer task.Finish()
 	if p.repo.ReadByAPI {
@@ -70,7 +73,7 @@ func (p *pass) compare(ctx context.Context, ws project.Workspace, result upgrade
 			c, err = newChange(ctx, ws, result, p.planned.Config, before, os.DirFS(ws.Root))
 		}
 		// An SDK that git lacks on either side has no files of its own in the listing.
-		c.listsSDK = c.report != nil && upgrade.HasSDK(after, result.Package) && (result.Move.From == nil || upgrade.HasSDK(before, result.Package))
+		c.listsSDK = c.listsSDK && upgrade.HasSDK(after, result.Package) && (result.Move.From == nil || upgrade.HasSDK(before, result.Package))
 		return err
 	})
 	return c, err

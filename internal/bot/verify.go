@@ -20,39 +20,41 @@ type Verdict struct {
 	Package, SDK string
 	// Differences are what regenerating would change in the API. A matching SDK has none.
 	Differences []summarize.Change
+	// ImportFaults are why Python cannot import the SDK as it is, whether or not it matches.
+	ImportFaults []summarize.ImportFault
 }
 
 // Verify runs each package's pinned schema through the embedded generator, outside the working tree.
 func (b *Bot) Verify(ctx context.Context, root string, tree project.Tree, scope Scope) ([]Verdict, error) {
 	var verdicts []Verdict
 	err := b.each(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
-		differences, err := b.verify(ctx, root, pkg)
+		verdict, err := b.verify(ctx, root, pkg)
 		if err == nil {
-			verdicts = append(verdicts, Verdict{Package: pkg.ID(), SDK: pkg.SDK, Differences: differences})
+			verdicts = append(verdicts, verdict)
 		}
 		return err
 	})
 	return verdicts, err
 }
 
-func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) ([]summarize.Change, error) {
+func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) (Verdict, error) {
 	committed, err := readSDK(root, pkg)
 	if err != nil {
-		return nil, err
+		return Verdict{}, err
 	}
 	if len(committed) == 0 {
-		return nil, fault.Gate("there is no SDK in %s", pkg.SDK).Hint("generate it with `sdkregen run --local`")
+		return Verdict{}, fault.Gate("there is no SDK in %s", pkg.SDK).Hint("generate it with `sdkregen run --local`")
 	}
 	schema, err := pkg.Driver.Schema(ctx, b.workspace(root, pkg), upstream.Release{})
 	if err != nil {
-		return nil, err
+		return Verdict{}, err
 	}
 	task := b.Log.Start("Verifying " + pkg.ID())
 	defer task.Finish()
 	schema.Options.Progress = task.Update
 	prepared, err := regen.Prepare(ctx, filepath.Join(root, pkg.SDK), schema.Data, schema.Options)
 	if err != nil {
-		return nil, err
+		return Verdict{}, err
 	}
 	// Only what regenerating would change counts, so hand-written modules are the same on both sides.
 	fresh := maps.Clone(committed)
@@ -64,12 +66,18 @@ func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) ([]s
 	}
 	report, err := summarize.Compare(committed.FS(), fresh.FS(), summarize.Options{})
 	if err != nil {
-		return nil, err
+		return Verdict{}, err
 	}
-	return slices.DeleteFunc(report.Changes, isRequirement), nil
+	verdict := Verdict{Package: pkg.ID(), SDK: pkg.SDK, Differences: slices.DeleteFunc(report.Changes, isAboutRunning)}
+	// The schema only adds which of its members a fault comes from.
+	plain, _ := regen.Normalize(schema.Data)
+	verdict.ImportFaults, err = summarize.CheckImport(committed.FS(), plain)
+	return verdict, err
 }
 
-// isRequirement reports whether a finding is about what the SDK needs, which the generator sets.
-func isRequirement(change summarize.Change) bool {
-	return strings.HasPrefix(change.Rule, "dependency-") || strings.HasPrefix(change.Rule, "python-version-")
+// isAboutRunning reports whether a finding is about what the SDK needs or whether it imports, and not about its API.
+func isAboutRunning(change summarize.Change) bool {
+	return slices.ContainsFunc([]string{"dependency-", "python-version-", "import-"}, func(prefix string) bool {
+		return strings.HasPrefix(change.Rule, prefix)
+	})
 }

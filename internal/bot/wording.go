@@ -10,6 +10,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
@@ -22,41 +23,47 @@ const (
 )
 
 func (c change) content() prbody.Content {
+	pkg, move := c.result.Package, c.result.Move
 	return prbody.Content{
-		Name: c.pkg.ID(), OldVersion: project.VersionText(c.move.From), NewVersion: c.move.To.Version.String(),
-		Upstream: upstreamName(c.pkg), Report: c.report, SDK: c.pkg.SDK, Notices: c.outcome.Notices,
+		Name: pkg.ID(), OldVersion: project.VersionText(move.From), NewVersion: move.To.Version.String(),
+		Upstream: upstreamName(pkg), Report: c.report, SDK: pkg.SDK, Notices: c.notices(),
 	}
 }
 
 // proposal holds what follows from the config and the report.
 func (c change) proposal() *pullreq.Proposal {
-	options := c.config.PullRequest
-	report := c.report
+	options, whyNotSafe := c.config.PullRequest, c.whyNotSafe()
 	proposal := &pullreq.Proposal{
-		Title:    c.title(),
-		Breaking: report.Count(summarize.LevelBreaking), Bump: string(report.Bump),
+		Title:     c.title(),
 		Labels:    options.Labels,
-		Assignees: union(options.Assignees, c.pkg.Assignees),
-		Draft:     options.Draft || c.outcome.Unfinished,
-		SignOff:   options.SignOff, SignCommits: options.SignCommits, MergeMethod: options.MergeMethod,
+		Assignees: union(options.Assignees, c.result.Package.Assignees),
+		Draft:     options.Draft || c.needsWork(),
+		Safe:      whyNotSafe == "", WhyNotSafe: whyNotSafe,
+		SignOff: options.SignOff, SignCommits: options.SignCommits, MergeMethod: options.MergeMethod,
 
 		TeamReviewers: options.TeamReviewers,
 	}
-	for _, reviewer := range union(options.Reviewers, c.pkg.Reviewers) {
+	if options.AutoMerge != config.AutoMergeNever {
+		proposal.AutoMerge = new(proposal.Safe)
+	}
+	for _, reviewer := range union(options.Reviewers, c.result.Package.Reviewers) {
 		if _, team, isTeam := strings.Cut(reviewer, "/"); isTeam {
 			proposal.TeamReviewers = union(proposal.TeamReviewers, []string{team})
 		} else {
 			proposal.Reviewers = append(proposal.Reviewers, reviewer)
 		}
 	}
-	if len(report.Changes) > 0 {
-		if label := options.LevelLabels[string(report.Changes[0].Level)]; label != "" {
+	if c.report == nil {
+		return proposal
+	}
+	proposal.Breaking, proposal.Bump = c.report.Count(summarize.LevelBreaking), string(c.report.Bump)
+	if c.report.Impact != nil {
+		proposal.BrokenLines = c.report.Impact.BrokenLines
+	}
+	if len(c.report.Changes) > 0 {
+		if label := options.LevelLabels[string(c.report.Changes[0].Level)]; label != "" {
 			proposal.Labels = union(proposal.Labels, []string{label})
 		}
-	}
-	if options.AutoMerge != config.AutoMergeNever {
-		warned := options.AutoMerge == config.AutoMergeSafe && report.Count(summarize.LevelWarning) > 0
-		proposal.AutoMerge = new(proposal.Breaking == 0 && !warned)
 	}
 	return proposal
 }
@@ -72,23 +79,27 @@ func (c change) commitMessage() string {
 
 func (c change) defaultTitle() string {
 	switch {
-	case c.move.From == nil:
+	case c.result.Move.From == nil:
 		return "Generate {name} {new}"
-	case c.move.To.Version.LessThan(c.move.From):
+	case upstream.CompareVersions(c.result.Move.To.Version, c.result.Move.From) < 0:
 		return "Downgrade {name} from {old} to {new}"
 	}
 	return "Upgrade {name} from {old} to {new}"
 }
 
 func (c change) expand(template string) string {
+	bump := "unknown"
+	if c.report != nil {
+		bump = string(c.report.Bump)
+	}
 	return strings.NewReplacer(
-		"{name}", c.pkg.ID(), "{old}", project.VersionText(c.move.From), "{new}", c.move.To.Version.String(),
-		"{upstream}", upstreamName(c.pkg), "{bump}", string(c.report.Bump),
+		"{name}", c.result.Package.ID(), "{old}", project.VersionText(c.result.Move.From), "{new}", c.result.Move.To.Version.String(),
+		"{upstream}", upstreamName(c.result.Package), "{bump}", bump,
 	).Replace(template)
 }
 
 func (p *pass) whereTheReportIs(c change, step pullreq.Step) string {
-	command := summarize.MarkdownCode(fmt.Sprintf("sdkregen diff origin/%s:%s origin/%s:%[2]s", p.base, c.pkg.SDK, step.Branch(p.branches.Default)))
+	command := summarize.MarkdownCode(fmt.Sprintf("sdkregen diff origin/%s:%s origin/%s:%[2]s", p.base, c.result.Package.SDK, step.Branch(p.branches.Default)))
 	if p.repo.RunURL == "" {
 		return "For the full report, run " + command + "."
 	}

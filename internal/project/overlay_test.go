@@ -46,7 +46,7 @@ func TestPythonSourcesLeaveOutBuildOutput(t *testing.T) {
 	for _, name := range want {
 		sdk[name] = &fstest.MapFile{}
 	}
-	if got, err := pythonSources(sdk); err != nil || !slices.Equal(got, want) {
+	if got, err := PythonSources(sdk); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -4,7 +4,9 @@ package project
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
+	"path/filepath"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -83,7 +85,7 @@ func (p Package) Pin() Pin { return Pin{Upstream: p.Upstream} }
 
 // Pinned returns the provider's version in use, or nil when there is none yet.
 func (p Package) Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error) {
-	return p.Driver.Pinned(ctx, catalog)
+	return p.Driver.Pinned(ctx, catalog, p.Pin())
 }
 
 // Runner starts the package's programs, with the part of environ that they may see.
@@ -94,7 +96,7 @@ func (p Package) Runner(environ []string, log progress.Log) *proc.Runner {
 // Driver reads and moves the pin of one package.
 type Driver interface {
 	// Pinned returns the upstream version in use, or nil when there is none yet. It runs nothing.
-	Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error)
+	Pinned(ctx context.Context, catalog *upstream.Catalog, pin Pin) (*semver.Version, error)
 	// Schema returns a release's schema, or for the zero Release the one that the repository's
 	// files ask for. It changes no file of the repository.
 	Schema(ctx context.Context, ws Workspace, release upstream.Release) (Schema, error)
@@ -123,6 +125,20 @@ func (ws Workspace) Files() fs.FS {
 		return ws.Tree
 	}
 	return textfile.Folder(ws.Root)
+}
+
+// RunScripts runs the scripts of a config key, such as commands.after, in dir, a slash path from the top.
+func (ws Workspace) RunScripts(ctx context.Context, key string, scripts []string, dir string, env []string) error {
+	for i, script := range scripts {
+		step := key
+		if len(scripts) > 1 {
+			step = fmt.Sprintf("%s (%d of %d)", key, i+1, len(scripts))
+		}
+		if err := ws.Runner.Shell(ctx, step, filepath.Join(ws.Root, dir), script, env...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Schema is a provider's schema with the options that make this package's SDK from it.

@@ -80,16 +80,14 @@ func generateByCommands(ctx context.Context, ws Workspace, pkg Package, schema S
 		return nil, err
 	}
 	env = append([]string{"SDKREGEN_SCHEMA=" + schemaPath, "SDKREGEN_SDK=" + sdkPath}, env...)
-	for _, script := range pkg.Commands.Generate {
-		if err := ws.Runner.Shell(ctx, filepath.Join(ws.Root, pkg.Dir), script, env...); err != nil {
-			return nil, err
-		}
+	if err := ws.RunScripts(ctx, "commands.generate", pkg.Commands.Generate, pkg.Dir, env); err != nil {
+		return nil, err
 	}
 	// The commands may have put a symlink in the folder's place.
 	if _, err := SDKFolder(ws.Root, pkg); err != nil {
 		return nil, err
 	}
-	written, err := pythonSources(os.DirFS(sdkPath))
+	written, err := PythonSources(os.DirFS(sdkPath))
 	if len(written) == 0 {
 		return nil, fault.Input("commands.generate left no Python package in %s", pkg.SDK).
 			Hint("have it write to $SDKREGEN_SDK, or set sdk to the folder that it writes")

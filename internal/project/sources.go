@@ -8,9 +8,9 @@ import (
 	"github.com/sdkregen/sdkregen/regen"
 )
 
-// pythonSources returns the packaging files and the sources of each Python package at the top of
+// PythonSources returns the packaging files and the sources of each Python package at the top of
 // sdk. It leaves out the build output that a repository's commands put beside them.
-func pythonSources(sdk fs.FS) ([]string, error) {
+func PythonSources(sdk fs.FS) ([]string, error) {
 	var sources []string
 	err := fs.WalkDir(sdk, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch atTop := path.Dir(name) == "."; {

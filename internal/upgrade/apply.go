@@ -4,6 +4,7 @@ package upgrade
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -19,6 +20,12 @@ type Result struct {
 	// OldSchema is the pinned release's. It has no Data where it could not be had.
 	OldSchema project.Schema
 	Outcome   project.Outcome
+	// Dropped are the files that lose lines which the generator does not write.
+	Dropped []Dropped
+	// OldPackaging are the hand-written packaging files that still have the old version.
+	OldPackaging []string
+
+	handEdits handEdits
 }
 
 // Apply moves the pin and writes the SDK, with the config's commands before and after.
@@ -29,28 +36,33 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 	}
 	pkg.SDK = sdk
 	result := Result{Package: pkg, Move: move}
-	if err := runScripts(ctx, ws, pkg, move, pkg.Commands.Before); err != nil {
+	// mise trusts a config by its path, and a scratch copy's is new.
+	env := append(move.Env(), "MISE_TRUSTED_CONFIG_PATHS="+ws.Root)
+	if err := ws.RunScripts(ctx, "commands.before", pkg.Commands.Before, pkg.Dir, env); err != nil {
 		return Result{}, err
 	}
 	if !move.KeepsVersion() {
 		ws.Log.Infof("%s: upgrading to %s", pkg.ID(), move.To.Version)
 		result.OldSchema = oldSchema(ctx, ws, pkg, move)
 	}
+	result.handEdits = findHandEdits(ctx, ws, pkg, result.OldSchema)
 	if result.Outcome, err = pkg.Driver.Upgrade(ctx, ws, move); err != nil {
 		return Result{}, err
 	}
-	return result, runScripts(ctx, ws, pkg, move, pkg.Commands.After)
-}
-
-func runScripts(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move, scripts []string) error {
-	// mise trusts a config by its path, and a scratch clone's is new.
-	env := append(move.Env(), "MISE_TRUSTED_CONFIG_PATHS="+ws.Root)
-	for _, script := range scripts {
-		if err := ws.Runner.Shell(ctx, filepath.Join(ws.Root, pkg.Dir), script, env...); err != nil {
-			return err
-		}
+	if err := ws.RunScripts(ctx, "commands.after", pkg.Commands.After, pkg.Dir, env); err != nil {
+		return Result{}, err
 	}
-	return nil
+	// A command may have put a symlink in the folder's place.
+	if _, err := project.SDKFolder(ws.Root, pkg); err != nil {
+		return Result{}, err
+	}
+	newSDK := os.DirFS(filepath.Join(ws.Root, sdk))
+	result.Dropped = result.handEdits.dropped(newSDK)
+	// A provider that is built here has a version of its own, which the upstream's does not move.
+	if len(pkg.Programs) == 0 {
+		result.OldPackaging = oldPackaging(newSDK, move)
+	}
+	return result, nil
 }
 
 // oldSchema never fails, because the report says what it cannot see without that schema.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -27,7 +28,7 @@ type driver struct {
 // Schema returns the schema that the repository has committed.
 func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
 	if release.Version != nil {
-		pinned, err := d.Pinned(ctx, ws.Catalog)
+		pinned, err := d.Pinned(ctx, ws.Catalog, d.pkg.Pin())
 		if err != nil || !pinned.Equal(release.Version) {
 			return project.Schema{}, cmp.Or(err, project.NeedsBuild(release))
 		}
@@ -56,7 +57,7 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project
 
 	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move}
 	if err := b.run(ctx); err != nil {
-		return project.Outcome{}, b.explain(err)
+		return project.Outcome{}, explain(err)
 	}
 	return b.outcome, nil
 }
@@ -110,20 +111,26 @@ func (b *build) notice(format string, names ...string) {
 	b.outcome.Notices = append(b.outcome.Notices, fmt.Sprintf(format, args...))
 }
 
-// explain says how to go on by hand after a program failed, unless err says so already.
-func (b *build) explain(err error) error {
+// explain adds to a program's failure what its output shows and the way to go on, unless err says so already.
+func explain(err error) error {
 	_, explained := fault.KindOf(err)
-	if _, failedProgram := errors.AsType[*proc.Error](err); explained || !failedProgram {
+	program, failedProgram := errors.AsType[*proc.Error](err)
+	if explained || !failedProgram {
 		return err
 	}
-	return fault.Failed("%w", err).Hint("%s", b.byHand("mend the cause"))
+	return fault.Failed("%w%s", err, indented(factsIn(program.Tail))).
+		Hint("mend the cause in a checkout, and run `sdkregen run --local` there; the mend need not be committed first")
 }
 
-// byHand is the way to finish the upgrade in a checkout, around the step that needs a person.
-func (b *build) byHand(step string) string {
-	generate := "make " + strings.Join(b.targets, " ")
+// indented puts each item on a line of its own, below an error's first.
+func indented(items []string) string {
+	return strings.Join(slices.Insert(items, 0, ""), "\n    ")
+}
+
+// generateStep says how a person writes the schema and the SDKs.
+func (b *build) generateStep() string {
 	if len(b.targets) == 0 {
-		generate = strings.Join(b.pkg.Commands.Generate, " && ")
+		return "commands.generate"
 	}
-	return fmt.Sprintf("in the checkout where `sdkregen run --local` stops, %s, run `go mod tidy` in each module, and finish with `%s`", step, generate)
+	return "`make " + strings.Join(b.targets, " ") + "`"
 }

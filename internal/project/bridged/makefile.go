@@ -50,14 +50,7 @@ func (b *build) generate(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	shell := b.command(b.pkg.Dir)
-	env := slices.Concat(shell.Env, b.move.Env())
-	for _, script := range b.pkg.Commands.Generate {
-		if err := b.ws.Runner.Shell(ctx, shell.Dir, script, env...); err != nil {
-			return err
-		}
-	}
-	return nil
+	return b.ws.RunScripts(ctx, "commands.generate", b.pkg.Commands.Generate, b.pkg.Dir, slices.Concat(b.env, b.toolEnv, b.move.Env()))
 }
 
 // makeTargets returns the targets that the Makefile in dir and the files it includes spell out.

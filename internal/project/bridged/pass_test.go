@@ -74,7 +74,10 @@ func TestAFailedPatchIsAnIssueUntilItWorks(t *testing.T) {
 	if len(issues) != 1 || !issues[0].Open || len(h.repo.PullRequests()) > 0 || h.repo.Head("sdkregen/notes") != "" {
 		t.Fatalf("want one open issue and nothing pushed, got %+v", issues)
 	}
-	wantIn(t, issues[0].Body, "v1.2.0", "./scripts/upstream.sh rebase -o", "Merge conflict in agent.txt", "upstream.sh check_in")
+	wantIn(t, issues[0].Body, "v1.2.0", "./scripts/upstream.sh rebase -o", "there is a conflict in agent.txt", "upstream.sh check_in")
+	if strings.Contains(issues[0].Body, "CONFLICT") {
+		t.Errorf("the issue has the script's output:\n%s", issues[0].Body)
+	}
 
 	w.release("v1.2.1", notesAt(notes, "note folder"))
 	h.sdkregen(0, "run")

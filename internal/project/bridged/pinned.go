@@ -9,12 +9,13 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 // Pinned returns the upstream release that the pin stands for.
-func (d *driver) Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error) {
+func (d *driver) Pinned(ctx context.Context, catalog *upstream.Catalog, _ project.Pin) (*semver.Version, error) {
 	pin := d.pin
 	switch {
 	case pin.submodule != "":

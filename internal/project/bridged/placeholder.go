@@ -27,7 +27,7 @@ func (b *build) tagPlaceholder(ctx context.Context) (untag func() error, err err
 	if tags, err := b.output(ctx, ".", "git", "tag", "--merged", "HEAD"); err != nil || tags != "" {
 		return untag, err
 	}
-	if err := b.ws.Runner.Shell(ctx, b.ws.Root, packHead); err != nil {
+	if err := b.ws.Runner.Shell(ctx, "git pack-objects", b.ws.Root, packHead); err != nil {
 		return nil, err
 	}
 	ref := "refs/tags/" + cmp.Or(b.sdkMajor(), "v1") + ".0.0-alpha.0"

@@ -90,8 +90,14 @@ func (b *build) rebasePatches(ctx context.Context, script, commit string) error 
 		return err
 	}
 	if err := b.exec(ctx, b.pkg.Dir, script, "rebase", "-o", commit); err != nil {
-		return fault.Failed("the patches do not rebase onto %s: %w", b.move.To.Tag, err).Hint("%s", b.byHand(
-			"resolve the conflicts in "+b.pin.submodule+", run `git rebase --continue` there and then `"+script+" check_in`"))
+		unmerged, _ := b.output(ctx, b.pin.submodule, "git", "diff", "--name-only", "--diff-filter=U")
+		var conflicts []string
+		for name := range strings.Lines(unmerged) {
+			conflicts = append(conflicts, "there is a conflict in "+strings.TrimSpace(name))
+		}
+		return fault.Failed("the patches do not rebase onto %s: %w%s", b.move.To.Tag, err, indented(conflicts[:min(len(conflicts), maxFacts)])).
+			Hint("in a checkout, run `%s checkout` and `%[1]s rebase -o %s`; resolve the conflicts in %s and run `git rebase --continue` there; "+
+				"then run `%[1]s check_in`, `go mod tidy` in each module, and %[4]s", script, commit, b.pin.submodule, b.generateStep())
 	}
 	if err := b.exec(ctx, b.pkg.Dir, script, "check_in"); err != nil {
 		return err

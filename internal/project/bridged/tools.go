@@ -3,7 +3,6 @@ package bridged
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -12,11 +11,9 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
 )
-
-// MiseConfigs is project.MiseConfigs.
-var MiseConfigs = project.MiseConfigs
 
 // command returns a program to run in dir, a slash path from the repository's top.
 func (b *build) command(dir string, args ...string) proc.Command {
@@ -76,7 +73,7 @@ func (b *build) refreshTools(ctx context.Context) error {
 	}
 	vars := map[string]string{}
 	if err := json.Unmarshal([]byte(listing), &vars); err != nil || vars == nil {
-		return fmt.Errorf("mise env --json printed %.100q in place of the environment", listing)
+		return fault.Failed("mise env --json did not print the environment as JSON").Hint("run it in a checkout to see what it prints")
 	}
 	// mise's folders go first, because a workflow's earlier step has put the old tools at the front of PATH.
 	vars["PATH"] = joinPaths(append(strings.FieldsFunc(folders, func(r rune) bool { return r == '\n' || r == '\r' }), vars["PATH"]))

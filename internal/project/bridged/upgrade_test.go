@@ -260,12 +260,12 @@ func TestFailures(t *testing.T) {
 		{
 			name: "the build", provide: (*world).plainProvider, theirs: files{"notes/notes.go": "package notes\n"},
 			command: "make tfgen", tail: "undefined: upstream.Resources",
-			want: []string{"`sdkregen run --local`", "`make tfgen generate_sdks`"},
+			want: []string{"`sdkregen run --local`"},
 		},
 		{
 			name: "a patch", provide: (*world).patchedProvider, theirs: files{"agent.txt": "opentofu\n"},
 			command: "./scripts/upstream.sh rebase -o ", tail: "CONFLICT",
-			want: []string{"do not rebase onto v1.1.0", "`./scripts/upstream.sh check_in`"},
+			want: []string{"do not rebase onto v1.1.0", "conflict in agent.txt", "`./scripts/upstream.sh check_in`", "`make tfgen generate_sdks`"},
 		},
 		{
 			name: "a script that commits its patches", provide: (*world).patchedProvider,

@@ -31,8 +31,8 @@ type driver struct {
 }
 
 // Pinned returns the lower version where the pin and the SDK differ, so that an upgrade mends either.
-func (d *driver) Pinned(context.Context, *upstream.Catalog) (*semver.Version, error) {
-	if inSDK := d.sdkVersion(); inSDK != nil && (d.declared == nil || inSDK.LessThan(d.declared)) {
+func (d *driver) Pinned(context.Context, *upstream.Catalog, project.Pin) (*semver.Version, error) {
+	if inSDK := d.sdkVersion(); inSDK != nil && (d.declared == nil || upstream.CompareVersions(inSDK, d.declared) < 0) {
 		return inSDK, nil
 	}
 	return d.declared, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
@@ -54,7 +55,7 @@ func (o *origin) completeFrom(sdk *project.PluginFile) {
 
 // schema runs the plugin for one version of the upstream. With warm caches it makes no request.
 func (o *origin) schema(ctx context.Context, ws project.Workspace, settings config.Upstream, version *semver.Version) ([]byte, error) {
-	cache := plugin.Cache{Getenv: ws.Getenv, Log: ws.Log, Asset: assetsOf(ws.Catalog)}
+	cache := plugin.Cache{Getenv: ws.Getenv, Log: ws.Log, OpenAsset: assetsOf(ws.Catalog)}
 	var request plugin.Request
 	var err error
 	spec := o.plugin
@@ -87,7 +88,7 @@ func (o *origin) terraformRequest(ctx context.Context, ws project.Workspace, cac
 	}
 	if !provider.Public() || provider.Address() != o.provider {
 		release := path.Join(o.provider.Host, o.provider.Namespace, o.provider.Type, version.String())
-		if err := cache.AddProvider(release, func(w io.Writer) error { return provider.Download(ctx, version, w) }); err != nil {
+		if err := cache.InstallProvider(release, func() (*download.Reply, error) { return provider.Archive(ctx, version) }); err != nil {
 			return plugin.Request{}, err
 		}
 	}
@@ -121,15 +122,9 @@ func newestTerraformPlugin(ctx context.Context, ws project.Workspace, cache plug
 	return nil, fault.Failed("the %s plugin has no stable release", terraformPlugin).Hint(hint)
 }
 
-func assetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string, io.Writer) error {
-	return func(ctx context.Context, repository string, version *semver.Version, name string, w io.Writer) error {
-		asset, err := catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name)
-		if err != nil {
-			return err
-		}
-		defer asset.Close()
-		_, err = io.Copy(w, asset)
-		return err
+func assetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string) (io.ReadCloser, error) {
+	return func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error) {
+		return catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name)
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 // pinFile, in the SDK's folder, holds the pin of a package that has none in a config file.
 const pinFile = ".sdkregen-version"
 
-func (d *driver) Pinned(context.Context, *upstream.Catalog) (*semver.Version, error) {
+func (d *driver) Pinned(context.Context, *upstream.Catalog, project.Pin) (*semver.Version, error) {
 	if d.entry.Version != "" {
 		return config.ParseVersion(d.entry.Version)
 	}

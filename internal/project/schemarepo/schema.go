@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -47,7 +46,7 @@ func (d *driver) newSchema(ctx context.Context, ws project.Workspace, to upstrea
 	if d.entry.Schema.Command == "" {
 		return ws.Catalog.Schema(ctx, d.entry.Upstream, d.entry.Schema, to)
 	}
-	if err := ws.Runner.Shell(ctx, filepath.Join(ws.Root, d.dir), d.entry.Schema.Command, env...); err != nil {
+	if err := ws.RunScripts(ctx, "schema.command", []string{d.entry.Schema.Command}, d.dir, env); err != nil {
 		return nil, err
 	}
 	data, err := project.ReadSchema(ws.Files(), d.schemaFile)

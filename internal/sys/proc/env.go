@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"net/url"
 	"regexp"
 	"runtime"
 	"slices"
@@ -51,8 +50,6 @@ func Forbidden(name string) bool {
 // environment is the part of sdkregen's environment that programs get.
 type environment struct {
 	vars []string
-	// secrets are values in vars that must stay out of logs and issues.
-	secrets []string
 	// credentials are values that must not be passed on under any name.
 	credentials []string
 }
@@ -67,14 +64,13 @@ func newEnvironment(environ, allow []string) (env environment, withheld []string
 		}
 	}
 	for _, entry := range environ {
-		name, value, _ := strings.Cut(entry, "=")
+		name, _, _ := strings.Cut(entry, "=")
 		switch {
 		case !matches(allow, name) && (!matches(allowList, name) || soundsSecret(name)):
 		case env.refuses(entry):
 			withheld = append(withheld, name)
 		default:
 			env.vars = append(env.vars, entry)
-			env.secrets = append(env.secrets, secretsIn(name, value)...)
 		}
 	}
 	env.vars = append(env.vars, "GIT_TERMINAL_PROMPT=0")
@@ -99,21 +95,6 @@ func (e environment) refuses(entry string) bool {
 			return strings.TrimSpace(value) == credential ||
 				len(credential) >= minSecretLength && strings.Contains(value, credential)
 		})
-}
-
-// secretsIn returns a secret variable's value, or the passwords of the URLs in any other.
-func secretsIn(name, value string) []string {
-	var secrets []string
-	if soundsSecret(name) {
-		secrets = append(secrets, strings.TrimSpace(value))
-	}
-	for address := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune(",| ", r) }) {
-		if parsed, err := url.Parse(address); err == nil {
-			password, _ := parsed.User.Password()
-			secrets = append(secrets, password)
-		}
-	}
-	return slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecretLength })
 }
 
 // with adds a command's own variables. Of two with one name, the later counts.

@@ -10,12 +10,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
-const (
-	tailLines = 50
-	tailBytes = 8 << 10
-	// keptBytes leaves room before the tail, so that a secret that starts there is still seen whole.
-	keptBytes = 4 * tailBytes
-)
+// keptBytes is how much of the end of a program's output is kept, at least.
+const keptBytes = 32 << 10
 
 var colorCode = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
@@ -50,16 +46,9 @@ func (t *transcript) close() {
 	}
 }
 
-// tail returns the last lines as plain text, with the secrets replaced.
-func (t *transcript) tail(secrets []string) string {
-	text := colorCode.ReplaceAllString(string(t.end), "")
-	for _, secret := range secrets {
-		text = strings.ReplaceAll(text, secret, "***")
-	}
-	text = githubToken.ReplaceAllString(text, "***")
-	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
-	lines := strings.Split(text[max(0, len(text)-tailBytes):], "\n")
-	return strings.ToValidUTF8(strings.Join(lines[max(0, len(lines)-tailLines):], "\n"), "\uFFFD")
+// tail returns the end of the output without its colours.
+func (t *transcript) tail() string {
+	return strings.TrimSpace(colorCode.ReplaceAllString(string(t.end), ""))
 }
 
 // limitedBuffer collects output, and calls overflow when there is more than limit.

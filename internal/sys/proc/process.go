@@ -17,10 +17,12 @@ const gracePeriod = 2 * time.Second
 var errStopped = errors.New("stopped")
 
 // Error is a program that failed, ran out of time, was cancelled or could not start.
+// Its text holds nothing that the program printed, so it may be published.
 type Error struct {
+	// Command is the program with its arguments, or for a script the name of its step.
 	Command string
 	Dir     string
-	// Tail is the end of the output, with secrets taken out. It is not safe to publish as Markdown.
+	// Tail is the end of the output, for parsing. It may hold secrets, so only the log may show it.
 	Tail string
 	Err  error
 }
@@ -84,7 +86,7 @@ func (p *Process) Stop() error {
 func (r *Runner) start(ctx context.Context, command Command, title string, stdout io.Writer) (*Process, error) {
 	output := &transcript{log: r.log, title: title}
 	failure := func(err error) error {
-		return &Error{Command: title, Dir: command.Dir, Tail: output.tail(r.env.secrets), Err: err}
+		return &Error{Command: title, Dir: command.Dir, Tail: output.tail(), Err: err}
 	}
 	if len(command.Args) == 0 {
 		return nil, failure(errors.New("no program was named"))

@@ -5,6 +5,7 @@ package proc
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -56,9 +57,6 @@ func NewRunner(opts Options) *Runner {
 	for _, name := range withheld {
 		log.Warnf("%s is not passed on to a provider's programs: it gives access to GitHub or to the runner", name)
 	}
-	for _, secret := range env.secrets {
-		log.Mask(secret)
-	}
 	return &Runner{env: env, timeout: cmp.Or(opts.Timeout, defaultTimeout), log: log}
 }
 
@@ -80,12 +78,17 @@ func (r *Runner) Output(ctx context.Context, command Command) ([]byte, error) {
 
 // Shell runs a script from the user's config as a workflow's run step would: with bash, else sh,
 // stopping at the first command that fails. Values from elsewhere belong in env, never in script.
-func (r *Runner) Shell(ctx context.Context, dir, script string, env ...string) error {
+// Only the log shows the script, in which a workflow may have put a secret. An error names the step.
+func (r *Runner) Shell(ctx context.Context, step, dir, script string, env ...string) error {
 	args := []string{"bash", "--noprofile", "--norc", "-e", "-o", "pipefail", "-c", "--", script}
 	if _, err := r.LookPath("bash"); err != nil {
 		args = []string{"sh", "-e", "-c", "--", script}
 	}
-	return r.run(ctx, Command{Dir: dir, Args: args, Env: env}, strings.TrimSpace(script), nil)
+	err := r.run(ctx, Command{Dir: dir, Args: args, Env: env}, strings.TrimSpace(script), nil)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		failure.Command = step
+	}
+	return err
 }
 
 func (r *Runner) run(ctx context.Context, command Command, title string, stdout io.Writer) error {

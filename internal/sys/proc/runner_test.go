@@ -37,7 +37,6 @@ func (r *recorder) Write(p []byte) (int, error) {
 func (r *recorder) Warnf(format string, args ...any) {
 	fmt.Fprintf(r, "warning: "+format+"\n", args...)
 }
-func (r *recorder) Mask(secret string) { fmt.Fprintf(r, "mask: %s\n", secret) }
 
 func (r *recorder) Output(title string) io.WriteCloser {
 	fmt.Fprintf(r, "[%s\n", title)
@@ -94,23 +93,20 @@ func TestProgramsSeeOnlyTheAllowedEnvironment(t *testing.T) {
 	}
 }
 
-func TestFailureKeepsTheEndOfTheOutput(t *testing.T) {
-	runner, log := newRunner(proc.Options{
-		Environ: []string{"NPM_TOKEN=npm-secret", "HTTPS_PROXY=http://me:proxy-secret@proxy.test"},
-		Allow:   []string{"NPM_TOKEN"},
-	})
+func TestAFailuresTextHasNeitherTheScriptNorItsOutput(t *testing.T) {
+	runner, log := newRunner(proc.Options{})
 	dir := t.TempDir()
-	script := `seq 99999; printf '100000\r\033[31m%s %s\033[0m\r\n' "$NPM_TOKEN" "$HTTPS_PROXY"; (exit 7); echo unreachable`
-	failed := failure(t, runner.Shell(t.Context(), dir, script))
+	script := `seq 99999; printf '\033[31m%s\033[0m\r\n' hunter2; (exit 7); echo unreachable`
+	failed := failure(t, runner.Shell(t.Context(), "commands.after", dir, script))
 
-	if failed.Command != script || failed.Dir != dir || !strings.HasSuffix(failed.Error(), ": exit status 7") {
-		t.Errorf("got %+v", failed)
+	if failed.Dir != dir || failed.Error() != "commands.after: exit status 7" {
+		t.Errorf("got %q in %s", failed, failed.Dir)
 	}
-	if !strings.HasPrefix(failed.Tail, "99952\n") || !strings.HasSuffix(failed.Tail, "\n100000\n*** http://me:***@proxy.test") {
-		t.Errorf("tail: %q", failed.Tail)
+	if !strings.HasSuffix(failed.Tail, "\n99999\nhunter2") || len(failed.Tail) > 100_000 {
+		t.Errorf("the tail has %d bytes", len(failed.Tail))
 	}
-	if !strings.HasPrefix(log.text.String(), "mask: npm-secret\nmask: proxy-secret\n") {
-		t.Error("the secrets were not masked in the log")
+	if !strings.HasPrefix(log.text.String(), "["+script+"\n1\n2\n") {
+		t.Errorf("the log starts with %.200q", log.text.String())
 	}
 }
 

@@ -1,0 +1,65 @@
+package bot
+
+import (
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/summarize"
+)
+
+// whyNotSafe says why a person must read the change before it merges, as a clause of Markdown.
+// It is "" for a change that meets the config's policy, or the policy safe where there is none.
+func (c change) whyNotSafe() string {
+	report, policy := c.report, c.config.PullRequest.AutoMerge
+	switch {
+	case report == nil:
+		return "the old SDK could not be compared"
+	case len(report.ImportErrors()) > 0:
+		return "Python cannot import its SDK"
+	case c.result.Outcome.Unfinished, len(c.result.OldPackaging) > 0:
+		return "it leaves something to do by hand"
+	case len(c.result.Dropped) > 0:
+		return "it drops lines that the generator does not write"
+	}
+	if why := whyNotHarmless(report, policy); why != "" || policy == config.AutoMergeNonBreaking {
+		return why
+	}
+	switch {
+	case !report.SchemasCompared && c.result.Move.From == nil:
+		return "there is no old version to compare it with"
+	case !report.SchemasCompared:
+		return "the two schemas could not be compared, so an input may now force a replacement"
+	case !report.FullyExplained():
+		return "it has files to check by hand"
+	}
+	return ""
+}
+
+// whyNotHarmless judges the findings. Without a program to read, unaffected is as strict as safe.
+func whyNotHarmless(report *summarize.Report, policy config.AutoMerge) string {
+	if impact := report.Impact; policy == config.AutoMergeUnaffected && impact != nil && impact.Files > 0 {
+		switch {
+		case len(impact.Gaps) > 0:
+			return "not all of the program could be followed"
+		case !impact.Unaffected(), hasMends(report):
+			return "it affects the program"
+		}
+		return ""
+	}
+	switch {
+	case report.Count(summarize.LevelBreaking) > 0:
+		return "it has breaking changes"
+	case report.Count(summarize.LevelWarning) > 0 && policy != config.AutoMergeNonBreaking:
+		return "it has warnings"
+	}
+	return ""
+}
+
+func hasMends(report *summarize.Report) bool {
+	for _, finding := range report.Changes {
+		for _, use := range finding.Uses {
+			if len(use.Fix) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
