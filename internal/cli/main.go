@@ -4,10 +4,10 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -54,7 +54,7 @@ func Run(ctx context.Context, process Process) int {
 	if stdout.err == nil {
 		return exit(ctx, env.Log, err)
 	}
-	if !errors.Is(err, stdout.err) {
+	if err != nil && !strings.Contains(err.Error(), stdout.err.Error()) {
 		exit(ctx, env.Log, err)
 	}
 	// The Action's log is on stdout too, so this goes to the console.
