@@ -17,9 +17,9 @@ import (
 // Log is a progress.Log that speaks the runner's workflow commands. It is for a runner only:
 // anywhere else, the command that masks a secret would print it.
 type Log struct {
-	*progress.Console
-	out    io.Writer
-	runner *githubactions.Action
+	console *progress.Console
+	out     io.Writer
+	runner  *githubactions.Action
 
 	mu sync.Mutex
 	// open is the group that the last line went into. Workflow commands are off until it is left.
@@ -35,9 +35,15 @@ type group struct {
 // NewLog writes to out, which must be the only stream in use: the runner does not keep two in order.
 func NewLog(out io.Writer) *Log {
 	l := &Log{out: out, runner: githubactions.New(githubactions.WithWriter(out))}
-	l.Console = progress.NewConsole(plainLines{l}, false)
+	l.console = progress.NewConsole(plainLines{log: l}, false)
 	return l
 }
+
+// Infof implements progress.Log.
+func (l *Log) Infof(format string, args ...any) { l.console.Infof(format, args...) }
+
+// Start implements progress.Log.
+func (l *Log) Start(title string) progress.Task { return l.console.Start(title) }
 
 // Warnf implements progress.Log with an annotation.
 func (l *Log) Warnf(format string, args ...any) {
@@ -63,7 +69,7 @@ func (l *Log) Annotate(a command.Annotation) {
 
 // Mask implements progress.Log. The runner hides the secret in later steps too.
 func (l *Log) Mask(secret string) {
-	l.Add(secret)
+	l.console.Mask(secret)
 	for line := range strings.Lines(secret) {
 		line = strings.TrimSpace(line)
 		if len(line) >= progress.ShortestSecret {
@@ -126,4 +132,4 @@ func (l *Log) annotation() *githubactions.Action {
 	return l.runner.WithFieldsMap(map[string]string{"title": "sdkregen"})
 }
 
-func (l *Log) clean(text string) string { return l.Hide(progress.Inert(text)) }
+func (l *Log) clean(text string) string { return l.console.Hide(progress.Inert(text)) }
