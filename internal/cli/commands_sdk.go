@@ -17,7 +17,8 @@ func generateCommand(env *command.Env) *cobra.Command {
 		Long: `Generate the Python SDK of a Pulumi schema (JSON or YAML, gzipped or not).
 
 Over an older SDK, generated files that no longer exist are removed, everything else is kept,
-and so is a version placeholder. A failure leaves the folder as it was.`,
+and so is a version placeholder. It refuses to overwrite a hand-written file or an uncommitted
+edit, and to write an SDK that Python cannot import. A failure leaves the folder as it was.`,
 		Example: "  sdkregen generate schema.json --out sdk/python --version 5.5.1",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
