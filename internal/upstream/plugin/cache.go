@@ -46,8 +46,6 @@ type Cache struct {
 	Client download.Client
 	// OpenAsset reads a release asset through GitHub's API, with the run's token.
 	OpenAsset func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error)
-	// Asset stands in for a nil OpenAsset.
-	Asset func(ctx context.Context, repository string, version *semver.Version, name string, w io.Writer) error
 }
 
 // Executable returns the path of the plugin's program, which it downloads if need be.

@@ -63,7 +63,7 @@ func (c Cache) fetch(ctx context.Context, spec Spec, from location) (*download.R
 }
 
 func (c Cache) fetchAsset(ctx context.Context, spec Spec, repository string) (*download.Reply, error) {
-	asset, err := c.openAsset(ctx, repository, spec.Version, spec.archiveName())
+	asset, err := c.OpenAsset(ctx, repository, spec.Version, spec.archiveName())
 	if err != nil {
 		return nil, err
 	}

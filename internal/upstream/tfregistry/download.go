@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -44,15 +43,4 @@ func (p *Provider) Archive(ctx context.Context, version *semver.Version) (*downl
 	}
 	// Archives often lie in another party's storage, which must not see the token.
 	return p.get(ctx, archive, download.SameOrigin(archive, address), download.Request{Limit: maxArchive, SHA256: link.checksum()})
-}
-
-// Download writes what Archive returns to w.
-func (p *Provider) Download(ctx context.Context, version *semver.Version, w io.Writer) error {
-	archive, err := p.Archive(ctx, version)
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	_, err = io.Copy(w, archive.File)
-	return err
 }
