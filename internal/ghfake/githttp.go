@@ -64,11 +64,24 @@ func advertise(c *call) error {
 	if err := c.authorizeGit(service); err != nil {
 		return err
 	}
-	refs, err := c.runService(service, nil, "--advertise-refs")
+	refs, err := c.advertisement(service)
 	if err != nil {
 		return err
 	}
 	return c.bytes("application/x-"+service+"-advertisement", append([]byte(packet("# service="+service+"\n")+flushPacket), refs...))
+}
+
+// advertisement keeps the greeting of protocol version 2, which names no refs. That saves a process at each fetch.
+func (c *call) advertisement(service string) ([]byte, error) {
+	isGreeting := service == uploadPack && c.req.Header.Get("Git-Protocol") == "version=2"
+	if kept := c.server.greeting.Load(); isGreeting && kept != nil {
+		return *kept, nil
+	}
+	out, err := c.runService(service, nil, "--advertise-refs")
+	if isGreeting && err == nil {
+		c.server.greeting.Store(&out)
+	}
+	return out, err
 }
 
 func serveFetch(c *call) error {

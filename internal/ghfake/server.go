@@ -45,6 +45,7 @@ type Server struct {
 	inFlight   sync.RWMutex
 	lastID     atomic.Int64
 	ahead      atomic.Int64
+	greeting   atomic.Pointer[[]byte]
 
 	// mu guards what follows. It may be taken while a repository's lock is held, never the reverse.
 	mu       sync.Mutex
