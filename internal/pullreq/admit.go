@@ -18,6 +18,9 @@ var errWorkflowsMoved = errors.New("the base has other workflows by now")
 // importCommits takes a proposal's commits into the clone and returns their stamps. It refuses commits
 // that do not start from the base branch, or that could change what workflows run.
 func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
+	if err := j.step.checkBranchName(j.branches); err != nil {
+		return nil, err
+	}
 	if err := j.fetchBase(ctx); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,11 @@ type builtBranch struct {
 	oldTip, tip string
 	// base is the commit that the branch starts from, and generated the last of our commits.
 	base, generated string
-	stamps          []stamp
+	// ours are the ids of our commits, and stamps what each changes.
+	ours   []string
+	stamps []stamp
+	// sameChange is whether they make the change that the branch already made, so that a push is only a rebase.
+	sameChange bool
 	// untouched is whether generated and the commits below it hold nothing by people.
 	untouched bool
 	// replayed counts people's commits on top of ours.
@@ -26,53 +30,57 @@ type builtBranch struct {
 
 // buildBranch makes our commits, and puts people's on top of them.
 func (j *job) buildBranch(ctx context.Context, stamps []stamp, pulls history) (builtBranch, error) {
-	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: j.step.Propose.BaseCommit, stamps: stamps, untouched: true}
+	proposal := j.step.Propose
+	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: proposal.BaseCommit, stamps: stamps, untouched: true}
+	recreate := proposal.Recreate && pulls.open != nil
 	var found branchCommits
 	var err error
-	if !j.step.Propose.Recreate || pulls.open == nil {
+	if !recreate {
 		if found, err = j.inspectBranch(ctx, work.oldTip, pulls); err != nil {
 			return work, err
 		}
-		if same, err := j.sameChange(ctx, found, stamps, pulls.open); same || err != nil {
-			return builtBranch{
-				oldTip: work.oldTip, tip: work.oldTip, base: found.start, generated: found.generated,
-				stamps: found.stamps, untouched: len(found.edits) == 0,
-			}, err
+		if work.sameChange, err = j.makesSameChange(ctx, found, stamps, pulls.open); err != nil {
+			return work, err
+		}
+		isOnBase := found.start == proposal.BaseCommit && slices.Equal(found.stamps, stamps)
+		if work.sameChange && (isOnBase || !proposal.Rebase) {
+			// A push would only restart CI.
+			work.tip, work.base, work.generated, work.ours = work.oldTip, found.start, found.generated, found.ours
+			work.stamps, work.untouched = found.stamps, len(found.edits) == 0
+			return work, nil
 		}
 	}
 	if work.oldTip != j.step.Tip {
 		return work, git.ErrRefMoved
 	}
-	if work.generated, err = j.writeCommits(ctx, stamps); err != nil {
+	if work.ours, err = j.writeCommits(ctx, stamps); err != nil {
 		return work, err
 	}
+	work.generated = work.ours[len(work.ours)-1]
 	work.tip = work.generated
-	if j.step.Propose.Recreate && pulls.open != nil {
-		if work.oldTip != "" && !pulls.open.marker.isOnlyOurs(work.oldTip) {
-			work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
-		}
-		return work, err
+	if !recreate {
+		err = j.reapplyEdits(ctx, &work, found, pulls.open != nil)
+	} else if work.oldTip != "" && !pulls.open.marker.isOnlyOurs(work.oldTip) {
+		work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
 	}
-	err = j.reapplyEdits(ctx, &work, found, pulls.open != nil)
 	return work, err
 }
 
-// sameChange reports whether the branch already makes the planned change, so that a push would
-// only restart CI.
-func (j *job) sameChange(ctx context.Context, found branchCommits, planned []stamp, open *pull) (bool, error) {
-	if slices.Equal(found.stamps, planned) && (!j.step.Propose.Rebase || found.start == j.step.Propose.BaseCommit) {
+// makesSameChange reports whether the branch already makes the planned change, perhaps on an older base.
+func (j *job) makesSameChange(ctx context.Context, found branchCommits, planned []stamp, open *pull) (bool, error) {
+	if slices.Equal(found.stamps, planned) {
 		return true, nil
 	}
 	have, want := joinStamps(found.stamps), joinStamps(planned)
-	if open == nil || j.step.Propose.Rebase || open.marker.Version != j.step.To || have == nil || len(found.stamps) != len(planned) {
+	if open == nil || open.marker.Version != j.step.To || have == nil || len(found.stamps) != len(planned) {
 		return false, nil
 	}
 	carried, err := j.clone.Apply(ctx, have.Before, have.After, want.Before)
 	return err == nil && len(carried.Conflicts) == 0 && carried.Tree == want.After, err
 }
 
-// writeCommits writes our commits and returns the last.
-func (j *job) writeCommits(ctx context.Context, stamps []stamp) (string, error) {
+// writeCommits writes our commits and returns their ids.
+func (j *job) writeCommits(ctx context.Context, stamps []stamp) (ids []string, err error) {
 	me, parent := j.committer(), j.step.Propose.BaseCommit
 	var commits []git.Commit
 	for i, planned := range j.step.Propose.Commits {
@@ -81,38 +89,37 @@ func (j *job) writeCommits(ctx context.Context, stamps []stamp) (string, error) 
 			message += fmt.Sprintf("Signed-off-by: %s <%s>\n", me.Name, me.Email)
 		}
 		commit := git.Commit{Tree: planned.Tree, Parents: []string{parent}, Author: me, Committer: me, Message: message}
-		var err error
 		if parent, err = j.clone.WriteCommit(ctx, commit); err != nil {
-			return "", err
+			return nil, err
 		}
-		commits = append(commits, commit)
+		commits, ids = append(commits, commit), append(ids, parent)
 	}
 	if j.step.Propose.SignCommits {
 		return j.signCommits(ctx, commits, parent)
 	}
-	return parent, nil
+	return ids, nil
 }
 
-// signCommits has GitHub make the same commits, which it signs for a bot. Their files go up in one push
-// to a side ref, so the API needs one request a commit.
-func (j *job) signCommits(ctx context.Context, commits []git.Commit, unsigned string) (string, error) {
+// signCommits has GitHub make the same commits, which it signs for a bot. Their files go up in one
+// push to a side ref, so the API needs one request a commit.
+func (j *job) signCommits(ctx context.Context, commits []git.Commit, unsigned string) (ids []string, _ error) {
 	side := "refs/sdkregen/staging/" + strings.TrimPrefix(j.branchName, branchPrefix)
 	leftover, err := j.clone.RemoteTip(ctx, side)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	if err := j.clone.Push(ctx, side, unsigned, leftover); err != nil {
-		return "", err
+		return nil, err
 	}
 	parent := j.step.Propose.BaseCommit
 	for _, commit := range commits {
 		signed, err := j.client.CreateCommit(ctx, j.repo, commit.Message, commit.Tree, parent)
 		if err != nil {
-			return "", errors.Join(err, j.clone.Push(ctx, side, "", unsigned))
+			return nil, errors.Join(err, j.clone.Push(ctx, side, "", unsigned))
 		}
-		parent = signed.SHA
+		parent, ids = signed.SHA, append(ids, signed.SHA)
 	}
-	return parent, errors.Join(j.clone.FetchHistory(ctx, parent), j.clone.Push(ctx, side, "", unsigned))
+	return ids, errors.Join(j.clone.FetchHistory(ctx, parent), j.clone.Push(ctx, side, "", unsigned))
 }
 
 // saveUnderRef keeps a commit reachable. The ref is not a branch, so it starts no workflow.

@@ -22,6 +22,9 @@ func (j *job) closePull(ctx context.Context) error {
 	if tip != "" && (tip != j.step.Tip || tip != ours.pr.Head.SHA) {
 		return git.ErrRefMoved
 	}
+	if err := j.stopIfQueued(ctx, ours); err != nil {
+		return err
+	}
 	kept := ""
 	if tip != "" && !ours.marker.isOnlyOurs(tip) {
 		if kept, err = j.saveUnderRef(ctx, tip); err != nil {

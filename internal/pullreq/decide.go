@@ -38,13 +38,8 @@ func (b branchState) decide(drifted func() (bool, error)) ([]Decision, error) {
 		return b.leave("%s already has %s, so #%d stays as it is. Close it to skip %s.",
 			prbody.Code(b.pkg.Subject.Base), b.pkg.Pinned, b.pulls.open.pr.Number, b.pulls.open.marker.version()), nil
 	}
-	if target == nil {
-		return []Decision{b.close(ClosedObsolete, b.whyObsolete())}, nil
-	}
-	if b.pkg.Forced == nil && target.Version.LessThan(b.pulls.open.marker.version()) {
-		closing := b.close(ClosedObsolete, b.whyObsolete())
-		b.pulls.open, b.pulls.ended, b.tip = nil, append([]*pull{b.pulls.open}, b.pulls.ended...), ""
-		return []Decision{closing, b.propose(target, heldUntil)}, nil
+	if target == nil || (b.pkg.Forced == nil && isAbove(b.pulls.open.marker.version(), target.Version)) {
+		return b.closeAsObsolete(target, heldUntil), nil
 	}
 	return b.updateIfStale(b.propose(target, heldUntil), drifted)
 }
@@ -56,7 +51,7 @@ func (b branchState) target() (release *upstream.Release, heldUntil string) {
 		if b.isPinned(b.pkg.Forced.Version) {
 			return nil, ""
 		}
-		if newest != nil && newest.Version.GreaterThan(b.pkg.Forced.Version) {
+		if newest != nil && isAbove(newest.Version, b.pkg.Forced.Version) {
 			return b.pkg.Forced, newest.Version.String()
 		}
 		return b.pkg.Forced, b.pkg.Forced.Version.String()
@@ -90,8 +85,8 @@ func (b branchState) heldRelease(newest *upstream.Release) *upstream.Release {
 	}
 	chosen := b.chosen.Version
 	until, err := semver.NewVersion(b.pulls.open.marker.HeldUntil)
-	overtaken := b.pkg.Pinned != nil && b.pkg.Pinned.String() != b.pulls.open.marker.From && !chosen.GreaterThan(b.pkg.Pinned)
-	if err != nil || overtaken || b.pkg.branchMajor(chosen) != b.pkg.Subject.Major || (newest != nil && newest.Version.GreaterThan(until)) {
+	overtaken := b.pkg.Pinned != nil && b.pkg.Pinned.String() != b.pulls.open.marker.From && !isAbove(chosen, b.pkg.Pinned)
+	if err != nil || overtaken || b.pkg.branchMajor(chosen) != b.pkg.Subject.Major || (newest != nil && isAbove(newest.Version, until)) {
 		return nil
 	}
 	return b.chosen
@@ -142,30 +137,43 @@ func (b branchState) updateIfStale(update Decision, drifted func() (bool, error)
 	if was.Blocked == blockKey(update.Step.To, b.pkg.Inputs, b.tip) {
 		return b.leave("#%d cannot move to %s until the commits on its branch apply; see the comment there.", b.pulls.open.pr.Number, update.Step.To), nil
 	}
-	stale := was.Version != update.Step.To || was.From != update.Step.From || was.HeldUntil != update.HeldUntil ||
-		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != ""
-	if !stale {
-		var err error
-		if stale, err = drifted(); err != nil {
-			return nil, err
-		}
-		update.Rebase = true
+	// An older sdkregen switched auto-merge on without a complete comparison, so that is judged again.
+	armedUnseen := b.pulls.open.pr.AutoMerge && was.AutoMerge && !was.Safe
+	if was.Version != update.Step.To || was.From != update.Step.From || was.HeldUntil != update.HeldUntil ||
+		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != "" || armedUnseen {
+		return []Decision{update}, nil
 	}
-	if !stale {
-		return b.leave("#%d is up to date at %s.", b.pulls.open.pr.Number, was.Version), nil
+	var err error
+	if update.Rebase, err = drifted(); err != nil || update.Rebase {
+		return []Decision{update}, err
 	}
-	return []Decision{update}, nil
+	current := b.leave("#%d is up to date at %s.", b.pulls.open.pr.Number, was.Version)
+	current[0].Step.Retry = len(was.RefusedLabels) > 0 || was.RefusedAutoMerge
+	return current, nil
 }
 
-func (b branchState) whyObsolete() string {
-	offered, base := b.pulls.open.marker.version(), prbody.Code(b.pkg.Subject.Base)
+// closeAsObsolete closes a pull request whose version is no longer due, and proposes next in its
+// place unless that is nil.
+func (b branchState) closeAsObsolete(next *upstream.Release, heldUntil string) []Decision {
+	offered, base, pinned := b.pulls.open.marker.version(), prbody.Code(b.pkg.Subject.Base), b.pkg.Pinned
+	var reason string
 	switch {
-	case b.pkg.Pinned != nil && (!offered.GreaterThan(b.pkg.Pinned) || b.pkg.branchMajor(offered) != b.pkg.Subject.Major):
-		return fmt.Sprintf("%s already has %s.", base, b.pkg.Pinned)
-	case findRelease(b.pkg.Published, offered) == nil:
-		return fmt.Sprintf("The upstream has withdrawn %s.", offered)
+	case pinned != nil && (!isAbove(offered, pinned) || b.pkg.branchMajor(offered) != b.pkg.Subject.Major):
+		reason = fmt.Sprintf("%s already has %s.", base, pinned)
+	case findRelease(b.pkg.Published, offered) != nil:
+		reason = fmt.Sprintf("The config on %s no longer accepts %s.", base, offered)
+	case len(b.pkg.Published) == 0 || (pinned != nil && findRelease(b.pkg.Published, pinned) == nil):
+		return b.leave("The upstream lists neither %s nor the pinned version, so its list may be incomplete, and #%d stays as it is.",
+			offered, b.pulls.open.pr.Number)
+	default:
+		reason = fmt.Sprintf("The upstream has withdrawn %s.", offered)
 	}
-	return fmt.Sprintf("The config on %s no longer accepts %s.", base, offered)
+	closing := b.close(ClosedObsolete, reason)
+	if next == nil {
+		return []Decision{closing}
+	}
+	b.pulls.open, b.pulls.ended, b.tip = nil, append([]*pull{b.pulls.open}, b.pulls.ended...), ""
+	return []Decision{closing, b.propose(next, heldUntil)}
 }
 
 func (b branchState) closeAsIgnored() Decision {
@@ -223,6 +231,8 @@ func (b branchState) isPinned(version *semver.Version) bool {
 func (b branchState) offers(version *semver.Version) bool {
 	return b.pulls.open != nil && b.pulls.open.marker.version().Equal(version)
 }
+
+func isAbove(a, b *semver.Version) bool { return upstream.CompareVersions(a, b) > 0 }
 
 func findRelease(releases []upstream.Release, version *semver.Version) *upstream.Release {
 	if i := slices.IndexFunc(releases, func(r upstream.Release) bool { return r.Version.Equal(version) }); i >= 0 {

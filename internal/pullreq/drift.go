@@ -5,20 +5,22 @@ import (
 	"time"
 )
 
-// hasDrifted reports whether a pull request must be regenerated although its marker is current:
-// it conflicts with its base, or a stale clone was force-pushed over our last update.
+// hasDrifted reports whether a pull request must be regenerated although its marker is current: it
+// conflicts with its base, its auto-merge waits for a rebase, or a stale clone was force-pushed over it.
 func (f Forge) hasDrifted(ctx context.Context, b branchState) (bool, error) {
-	baseMoved := b.pulls.open.marker.BaseCommit != b.pkg.Branches.Tips[b.pkg.Subject.Base]
-	if b.pkg.Clone != nil && b.tip != "" && (baseMoved || b.tip != b.pulls.open.marker.Generated) {
-		// Git before 2.38 cannot test a merge, and then GitHub is asked.
-		if drifted, err := b.hasDriftedInClone(ctx); err == nil {
+	open := b.pulls.open
+	baseMoved := open.marker.BaseCommit != b.pkg.Branches.Tips[b.pkg.Subject.Base]
+	if b.pkg.Clone != nil && b.tip != "" && (baseMoved || b.tip != open.marker.Generated) {
+		// GitHub is asked if git is too old to test a merge. And only GitHub knows whether the base
+		// requires branches to be up to date.
+		if drifted, err := b.hasDriftedInClone(ctx); err == nil && (drifted || !open.pr.AutoMerge) {
 			return drifted, nil
 		}
 	}
 	if !baseMoved {
 		return false, nil
 	}
-	return f.conflicts(ctx, b.pulls.open.pr.Number)
+	return f.needsRebase(ctx, open.pr.Number)
 }
 
 // hasDriftedInClone asks git, which costs no API request and no wait for GitHub's test merge.
@@ -56,9 +58,9 @@ func isLastUpdate(carried, remembered []stamp) bool {
 		indexOfTree(remembered, carried[len(carried)-1].After) >= 0
 }
 
-// conflicts asks GitHub whether a pull request conflicts with its base. GitHub starts to work that
-// out when it is first asked, and forgets it when the base moves.
-func (f Forge) conflicts(ctx context.Context, number int) (bool, error) {
+// needsRebase asks GitHub whether a pull request conflicts with its base, or has auto-merge waiting behind
+// it. GitHub starts to work that out when it is first asked, and forgets it when the base moves.
+func (f Forge) needsRebase(ctx context.Context, number int) (bool, error) {
 	for _, wait := range []time.Duration{0, time.Second, 3 * time.Second} {
 		select {
 		case <-time.After(wait):
@@ -67,7 +69,7 @@ func (f Forge) conflicts(ctx context.Context, number int) (bool, error) {
 		}
 		pr, err := f.Client.PullRequest(ctx, f.Repo, number)
 		if err != nil || pr.Mergeable != nil {
-			return err == nil && !*pr.Mergeable, err
+			return err == nil && (!*pr.Mergeable || (pr.AutoMerge && pr.Behind)), err
 		}
 	}
 	return false, nil

@@ -13,8 +13,10 @@ import (
 type branchCommits struct {
 	// start is the commit of the base that the branch left, and generated is our last one.
 	start, generated string
-	stamps           []stamp
-	edits            []manualEdit
+	// ours are the ids of our commits, and stamps what each changed.
+	ours   []string
+	stamps []stamp
+	edits  []manualEdit
 	// ourChange is all of our work on the branch as one change, or nil where that is not known.
 	ourChange *stamp
 }
@@ -35,7 +37,7 @@ func (j *job) inspectBranch(ctx context.Context, tip string, pulls history) (bra
 		return branchCommits{}, nil
 	case last == nil || last.pr.Merged:
 	case last.marker.isOnlyOurs(tip):
-		return branchCommits{start: last.marker.BaseCommit, generated: tip, stamps: last.marker.Stamps}, nil
+		return branchCommits{start: last.marker.BaseCommit, generated: tip, ours: last.marker.Commits, stamps: last.marker.Stamps}, nil
 	default:
 		remembered = last.marker.Stamps
 	}
@@ -119,7 +121,7 @@ func (j *job) classifyCommit(ctx context.Context, found *branchCommits, commit g
 		found.edits = append(found.edits, manualEdit{before: parent, commit: commit})
 		return nil
 	}
-	found.stamps, found.generated = append(found.stamps, ours), commit.ID
+	found.stamps, found.ours, found.generated = append(found.stamps, ours), append(found.ours, commit.ID), commit.ID
 	pristine, err := j.clone.Apply(ctx, ours.Before, ours.After, parent)
 	if err != nil {
 		return err

@@ -44,6 +44,8 @@ type marker struct {
 	Breaking    int    `json:"breaking,omitempty"`
 	Bump        string `json:"bump,omitempty"`
 	BrokenLines int    `json:"broken_lines,omitempty"`
+	// Safe is the last proposal's. A marker without it says nothing about safety.
+	Safe bool `json:"safe,omitempty"`
 
 	// BaseCommit and Inputs are the base as the SDK was last made from it.
 	BaseCommit string `json:"base_commit"`
@@ -51,6 +53,8 @@ type marker struct {
 	// Generated is the last of our own commits on the branch, and Stamps describe them all.
 	Generated string  `json:"generated"`
 	Stamps    []stamp `json:"stamps"`
+	// Commits are all of our own commits, for the body's links, when there are several.
+	Commits []string `json:"commits,omitempty"`
 	// Untouched is whether Generated and the commits below it hold nothing by people.
 	Untouched bool `json:"untouched,omitempty"`
 
@@ -58,6 +62,11 @@ type marker struct {
 	Labels    []string `json:"labels,omitempty"`
 	Draft     bool     `json:"draft,omitempty"`
 	AutoMerge bool     `json:"auto_merge,omitempty"`
+	// RefusedLabels and RefusedAutoMerge are what GitHub would not let us set. Each run tries again,
+	// with the MergeMethod that the config named.
+	RefusedLabels    []string `json:"refused_labels,omitempty"`
+	RefusedAutoMerge bool     `json:"refused_auto_merge,omitempty"`
+	MergeMethod      string   `json:"merge_method,omitempty"`
 
 	// Pending is set before a step of several writes, and cleared by the last of them.
 	Pending pending `json:"pending,omitempty"`

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/ghclient"
 )
 
 func (j *job) hasOptions() bool {
@@ -13,7 +15,7 @@ func (j *job) hasOptions() bool {
 
 // applyOptions makes only the changes that are new since the old marker, so that a label someone
 // took off stays off. It records them in next.
-func (j *job) applyOptions(ctx context.Context, open *pull, next *marker) error {
+func (j *job) applyOptions(ctx context.Context, open *pull, tip string, next *marker) error {
 	if err := j.setLabels(ctx, open, next); err != nil {
 		return err
 	}
@@ -25,24 +27,48 @@ func (j *job) applyOptions(ctx context.Context, open *pull, next *marker) error 
 			return err
 		}
 	}
-	return j.setAutoMerge(ctx, open, next)
+	return j.setAutoMerge(ctx, open, tip, next)
 }
 
 func (j *job) setLabels(ctx context.Context, open *pull, next *marker) error {
 	wanted, set := j.step.Propose.Labels, open.marker.Labels
-	next.Labels = wanted
+	next.Labels = nil
 	for _, label := range set {
 		if !slices.Contains(wanted, label) {
-			if err := j.warnIfRefused(j.client.RemoveLabel(ctx, j.repo, open.pr.Number, label), "remove the label "+label); err != nil {
+			err := j.client.RemoveLabel(ctx, j.repo, open.pr.Number, label)
+			if err == nil {
+				continue
+			}
+			if err := j.warnIfRefused(err, "remove the label "+label); err != nil {
 				return err
 			}
 		}
+		next.Labels = append(next.Labels, label)
 	}
 	missing := slices.DeleteFunc(slices.Clone(wanted), func(label string) bool { return slices.Contains(set, label) })
-	if len(missing) == 0 {
+	return j.addLabels(ctx, open, missing, next)
+}
+
+// addLabels records each label in next as set or as refused. GitHub refuses a whole list over one
+// bad label, so such a list is sent again label by label.
+func (j *job) addLabels(ctx context.Context, open *pull, labels []string, next *marker) error {
+	err := j.client.AddLabels(ctx, j.repo, open.pr.Number, labels...)
+	switch {
+	case err == nil:
+		next.Labels = slices.Concat(next.Labels, labels)
 		return nil
+	case !isRefusal(err):
+		return err
+	case len(labels) == 1:
+		next.RefusedLabels = append(next.RefusedLabels, labels[0])
+		return j.warnIfRefused(err, "add the label "+labels[0])
 	}
-	return j.warnIfRefused(j.client.AddLabels(ctx, j.repo, open.pr.Number, missing...), "add labels")
+	for _, label := range labels {
+		if err := j.addLabels(ctx, open, []string{label}, next); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (j *job) setDraft(ctx context.Context, open *pull, next *marker) error {
@@ -77,41 +103,27 @@ func (j *job) requestReviews(ctx context.Context, open *pull) error {
 	return j.warnIfRefused(j.client.AddAssignees(ctx, j.repo, open.pr.Number, j.step.Propose.Assignees...), "set the assignees")
 }
 
-func (j *job) wantsAutoMerge() bool {
-	return j.step.Propose.AutoMerge != nil && *j.step.Propose.AutoMerge && !j.step.Propose.Draft
-}
-
-func (j *job) allowsAutoMerge() bool { return j.wantsAutoMerge() && j.mayAutoMerge }
-
-func (j *job) setAutoMerge(ctx context.Context, open *pull, next *marker) error {
-	if !j.allowsAutoMerge() {
-		if j.wantsAutoMerge() {
-			j.log.Warnf("%s: auto-merge stays off: the plan asks for it, but the config that `publish` sees does not", j.step.ID())
-		}
-		next.AutoMerge = false
-		return j.withdrawAutoMerge(ctx, open)
-	}
-	if open.pr.AutoMerge || open.marker.AutoMerge {
-		next.AutoMerge = true
-		return nil
-	}
-	err := j.client.EnableAutoMerge(ctx, open.pr.NodeID, j.step.Propose.MergeMethod)
-	next.AutoMerge = err == nil
-	return j.warnIfRefused(err, "switch on auto-merge")
-}
-
-// withdrawAutoMerge switches auto-merge off where the change does not meet the policy. With no
-// policy, it undoes only our own doing.
-func (j *job) withdrawAutoMerge(ctx context.Context, open *pull) error {
-	if !open.pr.AutoMerge || j.allowsAutoMerge() || (j.step.Propose.AutoMerge == nil && !open.marker.AutoMerge) {
-		return nil
-	}
-	if err := j.client.DisableAutoMerge(ctx, open.pr.NodeID); err != nil {
+// retryRefused sets the labels and the auto-merge that GitHub refused before. It generates nothing.
+func (j *job) retryRefused(ctx context.Context) error {
+	open, err := j.ownPull(ctx)
+	if err != nil || open.pr.State != ghclient.Open || open.marker.Pending != "" {
 		return err
 	}
-	open.pr.AutoMerge = false
-	j.log.Infof("%s: auto-merge of #%d is withdrawn, as %s does not meet the policy", j.step.ID(), open.pr.Number, j.step.To)
-	return nil
+	next := open.marker
+	next.RefusedLabels = nil
+	if err := j.addLabels(ctx, open, open.marker.RefusedLabels, &next); err != nil {
+		return err
+	}
+	if next.RefusedAutoMerge && next.Safe && j.mayAutoMerge {
+		if err := j.enableAutoMerge(ctx, open, j.step.Tip, next.MergeMethod, &next); err != nil {
+			return err
+		}
+	}
+	_, err = j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
+		b.marker.Labels, b.marker.RefusedLabels = next.Labels, next.RefusedLabels
+		b.marker.AutoMerge, b.marker.RefusedAutoMerge = next.AutoMerge, next.RefusedAutoMerge
+	})
+	return err
 }
 
 // warnIfRefused turns GitHub's refusal of something optional into a warning. A fault stays an

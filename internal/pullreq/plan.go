@@ -58,6 +58,8 @@ type Step struct {
 	Close   Closing   `json:"close,omitempty"`
 	Issue   *Issue    `json:"issue,omitempty"`
 	Reply   *Reply    `json:"reply,omitempty"`
+	// Retry sets what the marker says that GitHub refused before: labels or auto-merge.
+	Retry bool `json:"retry,omitempty"`
 }
 
 // Proposal opens a pull request or brings it up to date.
@@ -194,6 +196,8 @@ func (p *Plan) Describe(w io.Writer, withBodies bool) {
 			fmt.Fprintf(w, "%s: would report in an issue: %s\n", step.ID(), step.Issue.Title)
 		case step.Reply != nil:
 			fmt.Fprintf(w, "%s: would answer the command in #%d.\n", step.ID(), step.Number)
+		case step.Retry:
+			fmt.Fprintf(w, "%s: %s Would try again to set what GitHub refused.\n", step.ID(), step.Reason)
 		default:
 			fmt.Fprintf(w, "%s: %s\n", step.ID(), step.Reason)
 		}

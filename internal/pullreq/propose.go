@@ -1,6 +1,7 @@
 package pullreq
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -38,6 +39,9 @@ func (j *job) tryOpenOrUpdate(ctx context.Context, stamps []stamp) error {
 	}
 	if j.isOutdated(pulls) {
 		return nil
+	}
+	if err := j.stopIfQueued(ctx, pulls.open); err != nil {
+		return err
 	}
 	built, err := j.buildBranch(ctx, stamps, pulls)
 	if blocked, ok := errors.AsType[*replayConflict](err); ok {
@@ -106,29 +110,27 @@ func (j *job) create(ctx context.Context, built builtBranch) error {
 func (j *job) update(ctx context.Context, open *pull, built builtBranch) error {
 	j.result.Number, j.result.URL = open.pr.Number, open.pr.URL
 	was := open.marker
-	if built.tip != built.oldTip {
-		// Before the push, or GitHub could merge what the policy forbids.
-		if err := j.withdrawAutoMerge(ctx, open); err != nil {
-			return err
-		}
-		still, err := j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
-			if b.marker.Pending == "" {
-				b.marker.Pending = pendingUpdate
-			}
+	pushes := built.tip != built.oldTip
+	// unread is whether the branch gets, or an interrupted run gave it, a change that the body does not describe.
+	unread := (pushes && !built.sameChange) || was.Pending == pendingUpdate || was.Version != j.step.To
+	if pushes {
+		var err error
+		open.pr, err = j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
+			b.marker.Pending = cmp.Or(b.marker.Pending, pendingUpdate)
 		})
 		if err != nil {
 			return err
 		}
 		// After a force push, a closed pull request can never be opened again.
-		if still.State != ghclient.Open {
+		if open.pr.State != ghclient.Open {
 			j.setResult(None, "#%d was closed during this run.", open.pr.Number)
 			return nil
 		}
-		if err := j.push(ctx, built); err != nil {
-			return err
-		}
 	}
-	changed := built.tip != built.oldTip || was.Pending != "" || was.Version != j.step.To
+	if err := j.guardedPush(ctx, open, built, unread); err != nil {
+		return err
+	}
+	changed := pushes || was.Pending != "" || was.Version != j.step.To
 	if changed && j.step.Propose.Comment != "" {
 		if err := j.comment(ctx, open.pr.Number, "update-"+j.step.Propose.Since, j.step.Propose.Comment); err != nil {
 			return err
@@ -154,7 +156,7 @@ func (j *job) writeOptionsAndBody(ctx context.Context, open *pull, built builtBr
 	}
 	next := j.newMarker(open.marker, built)
 	next.Author = open.pr.Author.Login
-	if err := j.applyOptions(ctx, open, &next); err != nil {
+	if err := j.applyOptions(ctx, open, built.tip, &next); err != nil {
 		return err
 	}
 	_, err := j.editPull(ctx, open, ghclient.Edit{Title: j.step.Propose.Title}, func(b *body) {
@@ -172,54 +174,10 @@ func (j *job) push(ctx context.Context, built builtBranch) error {
 	return j.clone.Push(ctx, "refs/heads/"+j.branchName, built.tip, built.oldTip)
 }
 
-// newMarker returns the marker for what was built, with the options as they were.
-func (j *job) newMarker(was marker, built builtBranch) marker {
-	return marker{
-		Format: markerFormat, Subject: j.step.Subject, Author: was.Author,
-		From: j.step.From, Version: j.step.To, HeldUntil: j.step.Propose.HeldUntil, Breaking: j.step.Propose.Breaking, Bump: j.step.Propose.Bump,
-		BrokenLines: j.step.Propose.BrokenLines,
-		BaseCommit:  built.base, Inputs: j.step.Propose.Inputs, Generated: built.generated, Stamps: built.stamps,
-		Untouched: built.untouched,
-		Labels:    was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge,
-	}
-}
-
-func (j *job) bodySection(built builtBranch) string {
-	last := j.step.Propose.Commits[len(j.step.Propose.Commits)-1]
-	return strings.TrimSpace(strings.ReplaceAll(j.step.Propose.Body, last.Tree, built.generated))
-}
-
-// editPull changes our part of the body as it stands this moment, so that what people typed during
-// the run stays. It leaves a closed pull request as it is.
-func (j *job) editPull(ctx context.Context, known *pull, edit ghclient.Edit, change func(*body)) (ghclient.PullRequest, error) {
-	pr, err := j.client.PullRequest(ctx, j.repo, known.pr.Number)
-	if errors.Is(err, ghclient.ErrNotFound) {
-		// GitHub can take a moment to find a new one. If it is really gone, the write says so.
-		pr, err = known.pr, nil
-	}
-	if err != nil || pr.State != ghclient.Open {
-		return pr, err
-	}
-	current, err := parseBody(pr.Body)
-	if err != nil {
-		return pr, err
-	}
-	if current == nil {
-		current = &body{before: pr.Body + "\n\n", marker: known.marker}
-	}
-	change(current)
-	edit.Body = current.withinLimit()
-	if edit.Body == pr.Body && edit.State == "" && (edit.Title == "" || edit.Title == pr.Title) {
-		return pr, nil
-	}
-	return j.client.EditPullRequest(ctx, j.repo, known.pr.Number, edit)
-}
-
 // markBlocked leaves the branch as it is, says why in one comment, and notes not to try the same again.
 func (j *job) markBlocked(ctx context.Context, open *pull, conflict *replayConflict) error {
 	j.setResult(None, "#%d cannot move to %s: %s does not apply on top of it.", open.pr.Number, j.step.To, shortID(conflict.commit))
-	j.result.NewVersion, j.result.Breaking, j.result.Bump = open.marker.Version, open.marker.Breaking, open.marker.Bump
-	j.result.BrokenLines = open.marker.BrokenLines
+	j.reportUnchanged(open)
 	j.log.Warnf("%s: %s", j.step.ID(), j.result.Message)
 	// The branch keeps an outdated version, which must not merge by itself.
 	withdraw := open.pr.AutoMerge && open.marker.AutoMerge
@@ -237,6 +195,12 @@ func (j *job) markBlocked(ctx context.Context, open *pull, conflict *replayConfl
 		b.marker.AutoMerge = b.marker.AutoMerge && !withdraw
 	})
 	return err
+}
+
+// reportUnchanged makes the result describe the pull request as it is, not as it was planned.
+func (j *job) reportUnchanged(open *pull) {
+	j.result.NewVersion, j.result.Breaking, j.result.Bump = open.marker.Version, open.marker.Breaking, open.marker.Bump
+	j.result.BrokenLines = open.marker.BrokenLines
 }
 
 func shortID(commit git.Commit) string { return commit.ID[:10] }

@@ -66,7 +66,7 @@ func (s Step) Result(defaultBranch string) Result {
 
 // Writes reports whether the step does more than report.
 func (s Step) Writes() bool {
-	return s.Propose != nil || s.Close != "" || s.Issue != nil || s.Reply != nil
+	return s.Propose != nil || s.Close != "" || s.Issue != nil || s.Reply != nil || s.Retry
 }
 
 // Publish takes each step in turn. A step that fails does not stop the others.
@@ -129,8 +129,14 @@ func (p *Publisher) runStep(ctx context.Context, step Step) (Result, error) {
 		err = j.closePull(ctx)
 	case step.Issue != nil:
 		err = j.syncIssue(ctx)
+	case step.Retry:
+		err = j.retryRefused(ctx)
 	default:
 		err = j.reply(ctx)
+	}
+	if errors.Is(err, git.ErrMergeQueue) {
+		j.setResult(None, queuedReason, step.Number)
+		err = nil
 	}
 	if errors.Is(err, git.ErrRefMoved) {
 		j.setResult(None, "Someone pushed to `%s` during this run. Their push stands, and the next run goes on from it.", j.branchName)
@@ -164,11 +170,14 @@ func usualDefault(branches git.Branches) string {
 	return ""
 }
 
+// actionsLogin is the user behind a workflow's GITHUB_TOKEN.
+const actionsLogin = "github-actions[bot]"
+
 // identity returns who the token acts as. A token that may not ask is a workflow's GITHUB_TOKEN.
 func (f Forge) identity(ctx context.Context) (ghclient.User, error) {
 	me, err := f.Client.Viewer(ctx)
 	if me.Login == "" && (err == nil || isRefusal(err)) && !errors.Is(err, ghclient.ErrUnauthorized) {
-		return ghclient.User{Login: "github-actions[bot]", ID: 41898282, Bot: true}, nil
+		return ghclient.User{Login: actionsLogin, ID: 41898282, Bot: true}, nil
 	}
 	return me, err
 }

@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
 
 const branchPrefix = "sdkregen/"
@@ -44,6 +47,18 @@ func (s Subject) Branch(defaultBranch string) string {
 		name += "--on-" + slug(s.Base)
 	}
 	return name
+}
+
+// checkBranchName refuses a repository with a branch that git cannot hold beside the subject's.
+func (s Subject) checkBranchName(branches git.Branches) error {
+	ours := s.Branch(branches.Default)
+	for other := range branches.Tips {
+		if strings.HasPrefix(ours, other+"/") || strings.HasPrefix(other, ours+"/") {
+			return fault.Input("the branch %q is in the way: git cannot hold both it and sdkregen's branch %q", other, ours).
+				Hint("rename or delete %q", other)
+		}
+	}
+	return nil
 }
 
 // majorOf returns the major version that branch is this subject's branch for.

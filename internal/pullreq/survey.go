@@ -74,16 +74,32 @@ func (f Forge) Survey(ctx context.Context, s PackageState) ([]Decision, error) {
 	}
 	var decisions []Decision
 	for _, b := range states {
-		if b.chosen, err = b.findChosen(); err != nil {
-			return nil, err
-		}
-		decided, err := b.decide(func() (bool, error) { return f.hasDrifted(ctx, b) })
+		decided, err := f.surveyBranch(ctx, b)
 		if err != nil {
 			return nil, err
 		}
 		decisions = append(decisions, decided...)
 	}
 	return decisions, nil
+}
+
+// surveyBranch decides for one branch. It rules out work that could not be pushed, before a build is spent on it.
+func (f Forge) surveyBranch(ctx context.Context, b branchState) (_ []Decision, err error) {
+	if b.chosen, err = b.findChosen(); err != nil {
+		return nil, err
+	}
+	decisions, err := b.decide(func() (bool, error) { return f.hasDrifted(ctx, b) })
+	if err != nil || !slices.ContainsFunc(decisions, func(d Decision) bool { return d.Target != nil || d.Step.Writes() }) {
+		return decisions, err
+	}
+	if b.pulls.open == nil {
+		return decisions, b.pkg.Subject.checkBranchName(b.pkg.Branches)
+	}
+	queued, err := isQueued(ctx, f.Client, b.pulls.open)
+	if queued {
+		return b.leave(queuedReason, b.pulls.open.pr.Number), nil
+	}
+	return decisions, err
 }
 
 // readBranches reads the pull requests of all the package's branches at once.
