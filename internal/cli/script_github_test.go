@@ -142,6 +142,7 @@ var githubVerbs = map[string]func(s *scene, args []string){
 	"schedule": func(s *scene, args []string) {
 		fmt.Fprintln(s.ts.Stdout(), map[bool]string{true: "on", false: "off"}[s.repo.ScheduleIsOn(args[0])])
 	},
+	"retitle": func(s *scene, args []string) { s.maintainer().EditTitle(s.number(args[0]), args[1]) },
 	// surround N BEFORE AFTER: adds text around the body.
 	"surround": func(s *scene, args []string) {
 		number := s.number(args[0])

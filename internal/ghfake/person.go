@@ -58,6 +58,11 @@ func (p Person) Close(number int) { p.repo.server.report(p.edit(number, change{S
 // Reopen reopens a pull request or an issue. GitHub refuses after the branch was deleted or force-pushed.
 func (p Person) Reopen(number int) error { return p.edit(number, change{State: new("open")}) }
 
+// EditTitle replaces the title of a pull request or an issue.
+func (p Person) EditTitle(number int, title string) {
+	p.repo.server.report(p.edit(number, change{Title: &title}))
+}
+
 // EditBody replaces the body of a pull request or an issue.
 func (p Person) EditBody(number int, body string) {
 	p.repo.server.report(p.edit(number, change{Body: &body}))

@@ -1,7 +1,6 @@
 package pullreq
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -243,6 +242,5 @@ func findRelease(releases []upstream.Release, version *semver.Version) *upstream
 
 // blockKey identifies a blocked update. It changes whenever another attempt could succeed.
 func blockKey(version, inputs, tip string) string {
-	sum := sha256.Sum256([]byte(version + "\n" + inputs + "\n" + tip))
-	return fmt.Sprintf("%x", sum[:8])
+	return shortHash(version + "\n" + inputs + "\n" + tip)
 }

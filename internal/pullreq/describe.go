@@ -1,8 +1,11 @@
 package pullreq
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
@@ -13,7 +16,7 @@ func (j *job) newMarker(was marker, built builtBranch) marker {
 	proposal := j.step.Propose
 	next := marker{
 		Format: markerFormat, Subject: j.step.Subject, Author: was.Author,
-		From: j.step.From, Version: j.step.To, HeldUntil: proposal.HeldUntil,
+		From: j.step.From, Version: j.step.To, Title: shortHash(proposal.Title), HeldUntil: proposal.HeldUntil,
 		Breaking: proposal.Breaking, Bump: proposal.Bump, BrokenLines: proposal.BrokenLines, Safe: proposal.Safe,
 		BaseCommit: built.base, Inputs: proposal.Inputs, Generated: built.generated, Stamps: built.stamps, Untouched: built.untouched,
 		Labels: was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge,
@@ -23,6 +26,19 @@ func (j *job) newMarker(was marker, built builtBranch) marker {
 	}
 	return next
 }
+
+// title returns the planned title. One that a person wrote stays, with its versions brought up to date.
+func (j *job) title(open *pull) string {
+	was := open.marker
+	if was.Title == "" || was.Title == shortHash(open.pr.Title) {
+		return j.step.Propose.Title
+	}
+	current := map[string]string{was.From: j.step.From, was.Version: j.step.To}
+	theirs := versionInText.ReplaceAllStringFunc(open.pr.Title, func(version string) string { return cmp.Or(current[version], version) })
+	return fmt.Sprintf("%.*s", titleLimit, theirs)
+}
+
+var versionInText = regexp.MustCompile(`\d+\.\d+\.\d+([-+][\w.+-]*\w)?`)
 
 // bodySection returns the planned body, with each commit's id in place of its tree's.
 func (j *job) bodySection(built builtBranch) string {

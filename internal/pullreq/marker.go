@@ -1,6 +1,8 @@
 package pullreq
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -19,6 +21,8 @@ const (
 
 	// bodyLimit is GitHub's, for the body of a pull request, an issue or a comment.
 	bodyLimit = 65536
+	// titleLimit is GitHub's, in characters.
+	titleLimit = 256
 	// markerReserve is kept free in the body for the marker, beyond its names and labels.
 	markerReserve = 2000
 
@@ -37,6 +41,8 @@ type marker struct {
 	Author  string `json:"author"`
 	From    string `json:"from,omitempty"`
 	Version string `json:"version"`
+	// Title is a hash of the title that we planned, which tells it from one that a person wrote.
+	Title string `json:"title,omitempty"`
 	// HeldUntil is set when a person chose the version: only a release above it moves on.
 	HeldUntil string `json:"held_until,omitempty"`
 
@@ -154,4 +160,9 @@ func (b *body) String() string {
 	// Marshal escapes ">", so no value can end the comment.
 	state, _ := json.Marshal(b.marker)
 	return b.before + markerPrefix + "begin " + string(state) + " -->\n\n" + b.section + "\n\n" + endMarker + b.after
+}
+
+func shortHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
 }

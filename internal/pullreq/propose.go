@@ -159,7 +159,7 @@ func (j *job) writeOptionsAndBody(ctx context.Context, open *pull, built builtBr
 	if err := j.applyOptions(ctx, open, built.tip, &next); err != nil {
 		return err
 	}
-	_, err := j.editPull(ctx, open, ghclient.Edit{Title: j.step.Propose.Title}, func(b *body) {
+	_, err := j.editPull(ctx, open, ghclient.Edit{Title: j.title(open)}, func(b *body) {
 		b.section, b.marker = j.bodySection(built), next
 	})
 	return err
