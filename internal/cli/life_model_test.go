@@ -22,109 +22,43 @@ type history struct {
 	// published is every release that stands, and next numbers the one to come.
 	published []string
 	next      int
-	// written are the files that people committed to our branches.
-	written []string
+	// apis says which version's API each release has.
+	apis map[string]string
+	// written are the files that people committed to our branches, and patched the lines that they
+	// added to generated files.
+	written, patched []string
+	// notes are what people wrote into a pull request's body, title and labels, by its number.
+	notes map[int][]string
+	// armedAt is the version that a pull request had when a person switched auto-merge on.
+	armedAt map[int]string
+	// closed are the pull requests that are known to be closed for a good reason.
+	closed map[int]bool
 }
 
-// TestRandomHistories plays seeded histories of releases, pushes, closes, merges and crashes.
+// TestRandomHistories plays seeded histories of releases, people's edits, merges, crashes and bad replies.
 func TestRandomHistories(t *testing.T) {
 	for seed := range *histories {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			h := &history{world: newWorld(t), random: rand.New(rand.NewPCG(uint64(seed), 0))}
+			h := &history{
+				world: newWorld(t), random: rand.New(rand.NewPCG(uint64(seed), 0)),
+				apis: map[string]string{"1.0.0": "1.0.0"}, notes: map[int][]string{}, armedAt: map[int]string{}, closed: map[int]bool{},
+			}
 			h.publish()
 			events := []func(){
-				h.publish, h.publish, h.withdraw, h.push, h.push, h.amend, h.moveBase, h.updateBranch, h.close, h.merge,
-				h.crash, h.crash, h.settle, h.settle,
+				h.publish, h.publish, h.withdraw, h.push, h.amend, h.patch, h.annotate, h.armAutoMerge,
+				h.moveBase, h.updateBranch, h.close, h.merge, h.crash, h.crash, h.badReplies, h.badReplies, h.settle, h.settle,
 			}
 			h.settle()
 			for range 12 {
 				events[h.random.IntN(len(events))]()
-				h.checkNothingLost()
+				h.checkInvariants()
 			}
 			h.settle()
-			h.checkNothingLost()
+			h.checkInvariants()
 			h.requireSettled()
 		})
 	}
-}
-
-func (h *history) publish() {
-	h.next++
-	version := fmt.Sprintf("%d.0.%d", 1+h.random.IntN(5)/4, h.next)
-	h.t.Log("publish", version)
-	h.release(version, []string{"1.0.0", "1.1.0", "1.2.0"}[h.random.IntN(3)])
-	h.published = append(h.published, version)
-}
-
-func (h *history) withdraw() {
-	if last := len(h.published) - 1; last >= 0 {
-		h.t.Log("withdraw", h.published[last])
-		h.Upstream.Withdraw("v" + h.published[last])
-		h.published = h.published[:last]
-	}
-}
-
-// withPull does something to a random open pull request, if there is one.
-func (h *history) withPull(what string, act func(ghfake.PullRequest)) {
-	if open := h.openPulls(); len(open) > 0 {
-		pr := open[h.random.IntN(len(open))]
-		h.t.Log(what, pr.Number, pr.Title)
-		act(pr)
-	}
-}
-
-func (h *history) write(pr ghfake.PullRequest, commit ghfake.Commit) {
-	name := fmt.Sprintf("by-hand-%d.txt", len(h.written))
-	commit.Branch, commit.Author, commit.Files = pr.Head, "maintainer", ghfake.Files{name: name}
-	h.Repo.Commit(commit)
-	h.written = append(h.written, name)
-}
-
-func (h *history) push() {
-	h.withPull("push to", func(pr ghfake.PullRequest) { h.write(pr, ghfake.Commit{Message: "Fix"}) })
-}
-
-func (h *history) amend() {
-	message := []string{"", "Reworded"}[h.random.IntN(2)]
-	h.withPull("amend "+message, func(pr ghfake.PullRequest) { h.write(pr, ghfake.Commit{Amend: true, Message: message}) })
-}
-
-func (h *history) moveBase() {
-	h.t.Log("move the base")
-	h.Repo.CommitFiles(ghfake.Files{"README.md": fmt.Sprint(h.random.Int())})
-}
-
-// updateBranch merges the base in, as GitHub's button does, where no conflict can come of it.
-func (h *history) updateBranch() {
-	h.moveBase()
-	h.withPull("merge the base into", func(pr ghfake.PullRequest) {
-		if h.Repo.Git("diff", "--name-only", pr.Head+"...main") != "README.md" {
-			return
-		}
-		tree := h.Repo.Git("merge-tree", "--write-tree", pr.Head, "main")
-		merge := h.Repo.Git("-c", "user.name=maintainer", "-c", "user.email=maintainer@example.com",
-			"commit-tree", "-p", pr.Head, "-p", "main", "-m", "Merge main", tree)
-		h.Repo.Git("update-ref", "refs/heads/"+pr.Head, merge)
-	})
-}
-
-func (h *history) close() {
-	h.withPull("close", func(pr ghfake.PullRequest) { h.Repo.As("maintainer").Close(pr.Number) })
-}
-
-func (h *history) merge() {
-	merge := []func(int) error{h.Repo.As("maintainer").Merge, h.Repo.As("maintainer").Squash}[h.random.IntN(2)]
-	h.withPull("merge", func(pr ghfake.PullRequest) { h.t.Log("refused:", merge(pr.Number)) })
-}
-
-// crash has a new release arrive, and the run for it die at one of its writes.
-func (h *history) crash() {
-	h.publish()
-	h.Inject(ghfake.Fault{Match: ghfake.Match{Kind: ghfake.Write}, Nth: 1 + h.random.IntN(4), Effect: ghfake.Crash})
-	_, output := h.run()
-	h.t.Log("crash:", output)
-	h.ClearFaults()
 }
 
 // settle runs undisturbed, and holds the pull requests against the model.
@@ -141,6 +75,7 @@ func (h *history) settle() {
 		at := slices.IndexFunc(open, func(pr ghfake.PullRequest) bool { return pr.Head == branch })
 		due := h.due(major, pinned)
 		switch {
+		case at >= 0 && h.awaitsEvidence(open[at], due, pinned):
 		case due == "" && at >= 0 && !h.stands(open[at], pinned):
 			h.t.Fatalf("%q should not be open", open[at].Title)
 		case due != "" && at < 0:
@@ -182,16 +117,39 @@ func (h *history) stands(pr ghfake.PullRequest, pinned *semver.Version) bool {
 	return slices.Contains(h.published, offered(pr)) && semver.MustParse(offered(pr)).GreaterThan(pinned)
 }
 
-func (h *history) checkNothingLost() {
+// awaitsEvidence reports whether a pull request's version is gone from a list that lacks the pin too.
+func (h *history) awaitsEvidence(pr ghfake.PullRequest, due string, pinned *semver.Version) bool {
+	version := semver.MustParse(offered(pr))
+	isPinListed := pinned.String() == "1.0.0" || slices.Contains(h.published, pinned.String())
+	return !isPinListed && version.GreaterThan(pinned) && (due == "" || semver.MustParse(due).LessThan(version))
+}
+
+func (h *history) checkInvariants() {
+	h.checkNoCommitIsLost()
+	h.checkPullRequests()
+}
+
+func (h *history) checkNoCommitIsLost() {
 	var files string
-	for ref := range strings.Lines(h.Repo.Git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/sdkregen/kept")) {
-		files += h.Repo.Git("ls-tree", "--name-only", strings.TrimSpace(ref)) + "\n"
+	if len(h.written) > 0 {
+		for ref := range strings.Lines(h.Repo.Git("for-each-ref", "--format=%(refname)", "refs/heads", "refs/sdkregen/kept")) {
+			files += h.Repo.Git("ls-tree", "--name-only", strings.TrimSpace(ref)) + "\n"
+		}
 	}
 	for _, name := range h.written {
 		if !strings.Contains(files, name) {
 			h.t.Fatalf("%s is lost", name)
 		}
 	}
+	// Once a patch is merged, the next upgrade drops it from the files, but not from the base's history.
+	for _, line := range h.patched {
+		if h.Repo.Git("log", "--format=%h", "--branches", "--glob=refs/sdkregen/kept", "-m", "--no-patch", "-S"+line, "--", patchedFile) == "" {
+			h.t.Fatalf("%q is lost", line)
+		}
+	}
+}
+
+func (h *history) checkPullRequests() {
 	turnedDown := map[string]int{}
 	for _, pr := range h.Repo.PullRequests() {
 		if earlier := turnedDown[offered(pr)]; earlier != 0 {
@@ -202,6 +160,26 @@ func (h *history) checkNothingLost() {
 		}
 		if flaw := doubledComment(pr); flaw != "" {
 			h.t.Fatal(flaw)
+		}
+		for _, note := range h.notes[pr.Number] {
+			if !strings.Contains(pr.Body, note) || !strings.Contains(pr.Title, note) || !slices.Contains(pr.Labels, note) {
+				h.t.Fatalf("#%d lost %q from its body, title or labels", pr.Number, note)
+			}
+		}
+		if !pr.Open && !endedByPeople(pr) && !h.closed[pr.Number] {
+			h.closed[pr.Number] = true
+			pinned := semver.MustParse(h.pinAt("main"))
+			movesToMainBranch := pr.Head != botBranch && semver.MustParse(offered(pr)).Major() == pinned.Major()
+			if h.stands(pr, pinned) && !movesToMainBranch {
+				h.t.Fatalf("#%d was closed although %s stands", pr.Number, offered(pr))
+			}
+		}
+		if pr.AutoMerge != "" {
+			// Any two of the sample's APIs differ by a warning or a breaking change.
+			from, to := h.pinAt(h.Repo.Git("merge-base", "main", pr.Head)), h.pinAt(pr.Head)
+			if to != h.armedAt[pr.Number] && h.apis[from] != h.apis[to] {
+				h.t.Fatalf("#%d would merge %s unread", pr.Number, to)
+			}
 		}
 	}
 }

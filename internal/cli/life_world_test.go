@@ -25,6 +25,8 @@ type world struct {
 	t              *testing.T
 	token          string
 	scratch        string
+	// pins holds the pinned version at each commit that was looked at.
+	pins map[string]string
 }
 
 func newWorld(t *testing.T) *world {
@@ -35,7 +37,10 @@ func newWorld(t *testing.T) *world {
 		t.Fatal(err)
 	}
 	stage.Repo.AddCollaborator("maintainer", ghfake.CanWrite)
-	return &world{Server: server, Repo: stage.Repo, Upstream: stage.Upstream, t: t, token: stage.Repo.ActionsToken(ghfake.ReadWrite), scratch: t.TempDir()}
+	return &world{
+		Server: server, Repo: stage.Repo, Upstream: stage.Upstream, t: t,
+		token: stage.Repo.ActionsToken(ghfake.ReadWrite), scratch: t.TempDir(), pins: map[string]string{},
+	}
 }
 
 // release publishes a version with the API of another.
@@ -88,8 +93,12 @@ var (
 )
 
 func (w *world) pinAt(ref string) string {
-	config, _ := w.Repo.ReadFile(ref, ".sdkregen.yml")
-	return pinLine.FindStringSubmatch(config)[1]
+	commit := w.Repo.Head(ref)
+	if w.pins[commit] == "" {
+		config, _ := w.Repo.ReadFile(ref, ".sdkregen.yml")
+		w.pins[commit] = pinLine.FindStringSubmatch(config)[1]
+	}
+	return w.pins[commit]
 }
 
 // flaw says how a pull request fails to be the right one for a version, or "".
