@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/pullreq/sticky"
 )
 
@@ -54,9 +53,4 @@ func FailedAnswer(runURL string) string {
 		return "That did not work. The run's log has the reason."
 	}
 	return "That did not work. The reason is in [the run's log](" + runURL + ")."
-}
-
-// FailureAnswer words an error as the answer to a command.
-func FailureAnswer(err error) string {
-	return "That did not work:\n\n" + prbody.CodeBlock(fmt.Sprintf("%.4000s", err))
 }
