@@ -2,16 +2,18 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
-	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/regen/safewrite"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // LocalResult is what happened to one package of a working tree.
@@ -24,15 +26,22 @@ type LocalResult struct {
 
 // Local upgrades each package in the working tree at root. It commits nothing.
 func (b *Bot) Local(ctx context.Context, root string, tree project.Tree, scope Scope) ([]LocalResult, error) {
+	finished, err := safewrite.Finish(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	if finished > 0 {
+		b.Log.Warnf("an earlier run stopped half-way, and the rest of its changes are now written")
+	}
 	var results []LocalResult
-	err := b.each(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
+	err = b.each(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
 		move, err := b.chooseMove(ctx, pkg, scope.To)
 		if err != nil {
 			return err
 		}
 		result := LocalResult{Package: pkg.ID(), Pinned: project.VersionText(move.From)}
 		// A fresh clone of a project that keeps its SDKs out of git gets them at their pins.
-		if move.To.Version != nil && (!move.KeepsVersion() || !exists(tree, pkg.SDK)) {
+		if move.To.Version != nil && (!move.KeepsVersion() || !upgrade.HasSDK(tree, pkg)) {
 			if result.Change, err = b.upgradeLocally(ctx, root, scope.Dir, settings, pkg, move); err != nil {
 				return err
 			}
@@ -66,48 +75,66 @@ func (b *Bot) chooseMove(ctx context.Context, pkg project.Package, forced string
 	return move, err
 }
 
+// upgradeLocally makes the upgrade in a scratch copy, and then changes the working tree in one step.
 func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settings config.Config, pkg project.Package, move project.Move) (*prbody.Content, error) {
-	sdk, err := project.SDKFolder(root, pkg)
+	var changelog []string
+	if name := settings.PullRequest.Changelog; name != "" {
+		changelog = append(changelog, path.Join(configDir, name))
+	}
+	copying := b.Log.Start("Copying the working tree")
+	scratch, err := upgrade.NewScratch(ctx, root, pkg, b.Environ, changelog...)
+	copying.Finish()
 	if err != nil {
 		return nil, err
 	}
-	old, err := readSDK(root, pkg)
+	defer scratch.Close()
+
+	ws := b.workspace(scratch.Dir, pkg)
+	result, err := upgrade.Apply(ctx, ws, pkg, move)
 	if err != nil {
 		return nil, err
 	}
-	before := regen.Files{}
-	for name, content := range old {
-		before[path.Join(sdk, name)] = content
+	c, err := newChange(ctx, ws, result, settings, os.DirFS(root), os.DirFS(scratch.Dir))
+	if err != nil {
+		return nil, fmt.Errorf("nothing was written, because %s cannot be compared with %s: %w", pkg.SDK, move.To.Version, err)
 	}
-	ws := b.workspace(root, pkg)
-	result, err := applyOrUndo(ctx, ws, pkg, move)
+	if err := c.checkStillImports(); err != nil {
+		return nil, err
+	}
+	if _, err := c.addChangelogEntry(scratch.Dir, configDir); err != nil {
+		return nil, err
+	}
+	batch, err := scratch.Batch(ctx, result)
 	if err != nil {
 		return nil, err
 	}
-	c, err := newChange(ctx, ws, result, settings, before.FS(), os.DirFS(root))
+	writing := b.Log.Start("Writing " + pkg.SDK)
+	batch.Progress = writing.Update
+	err = batch.Apply(ctx)
+	writing.Finish()
 	if err != nil {
-		return nil, fmt.Errorf("%s is now at %s, but there is no report on it: %w", pkg.SDK, move.To.Version, err)
+		return nil, err
 	}
 	for _, notice := range c.notices() {
 		b.Log.Warnf("%s: %s", pkg.ID(), notice)
 	}
-	_, err = c.addChangelogEntry(root, configDir)
-	return new(c.content()), err
+	return new(c.content()), nil
 }
 
-// applyOrUndo leaves no moved pin behind a failed command, or the next run would find nothing to do.
-func applyOrUndo(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (upgrade.Result, error) {
-	// Drivers undo their own failures. A provider's failed build is left for a person to go on from.
-	if len(pkg.Programs) > 0 || len(pkg.Commands.After) == 0 {
-		return upgrade.Apply(ctx, ws, pkg, move)
+// checkStillImports keeps a working SDK from being replaced with one that Python refuses.
+func (c change) checkStillImports() error {
+	if c.report == nil {
+		return nil
 	}
-	checkpoint, err := project.TakeCheckpoint(ws.Root, append([]string{pkg.SDK}, pkg.Inputs...)...)
-	if err != nil {
-		return upgrade.Result{}, err
+	var reasons strings.Builder
+	for _, failure := range c.report.ImportErrors() {
+		if failure.Level == summarize.LevelBreaking {
+			fmt.Fprintf(&reasons, "\n    %s: %s", failure.File, failure.Detail)
+		}
 	}
-	result, err := upgrade.Apply(ctx, ws, pkg, move)
-	if err != nil {
-		err = errors.Join(err, checkpoint.Restore())
+	if reasons.Len() == 0 {
+		return nil
 	}
-	return result, err
+	return fault.Failed("nothing was written, because Python cannot import the SDK of %s:%s", c.result.Move.To.Version, reasons.String()).
+		Hint("choose another version with --to, or patch the SDK with commands.after")
 }

@@ -60,8 +60,3 @@ func listSDK(folder fs.FS) (names []string, size int64, err error) {
 	})
 	return names, size, err
 }
-
-func exists(folder fs.FS, name string) bool {
-	_, err := fs.Stat(folder, name)
-	return !errors.Is(err, fs.ErrNotExist)
-}

@@ -100,14 +100,14 @@ type Driver interface {
 	// Schema returns a release's schema, or for the zero Release the one that the repository's
 	// files ask for. It changes no file of the repository.
 	Schema(ctx context.Context, ws Workspace, release upstream.Release) (Schema, error)
-	// Upgrade moves the pin and writes the SDK. The caller runs Commands.Before and
-	// Commands.After around it; Commands.Generate is the driver's to run.
+	// Upgrade moves the pin and writes the SDK. It undoes nothing, as a failed copy is thrown away.
+	// The caller runs Commands.Before and Commands.After around it; Commands.Generate is the driver's to run.
 	Upgrade(ctx context.Context, ws Workspace, move Move) (Outcome, error)
 }
 
 // Workspace is the checkout that a driver works in, with what it may use.
 type Workspace struct {
-	// Root is the repository's top folder: a scratch clone, or the user's own with --local.
+	// Root is the repository's top folder: for an upgrade, always a scratch copy.
 	Root string
 	// Tree stands in for Root where there is no checkout, and nothing is written.
 	Tree    fs.FS
@@ -166,6 +166,8 @@ type Outcome struct {
 	Generated []string
 	// Schema is the new schema, where it is at hand.
 	Schema []byte
+	// Reproducible are uncommitted files of the old checkout that the repository's own build had made.
+	Reproducible []string
 	// OtherSDKs are the folders of other languages' SDKs, which get one line each in the summary.
 	OtherSDKs []string
 	// Notices are sentences of safe Markdown for the top of the pull request, or warnings with --local.

@@ -26,8 +26,7 @@ func SDKFolder(root string, pkg Package) (string, error) {
 }
 
 // WriteSDK writes a package's SDK with the embedded generator, or with its Commands.Generate, which
-// get env. It returns the generated files as slash paths from the repository's top. A failure
-// leaves the old SDK whole.
+// get env. It returns the generated files as slash paths from the repository's top.
 func WriteSDK(ctx context.Context, ws Workspace, pkg Package, schema Schema, env []string) ([]string, error) {
 	sdk, err := SDKFolder(ws.Root, pkg)
 	if err != nil {
@@ -46,14 +45,8 @@ func WriteSDK(ctx context.Context, ws Workspace, pkg Package, schema Schema, env
 			return nil, GenerationError(pkg, schema.Options.Version, err)
 		}
 		written = prepared.Generated
-	} else {
-		before, err := TakeCheckpoint(ws.Root, sdk)
-		if err != nil {
-			return nil, fault.Failed("cannot read the old SDK: %w", err)
-		}
-		if written, err = generateByCommands(ctx, ws, pkg, schema, env); err != nil {
-			return nil, errors.Join(err, before.Restore())
-		}
+	} else if written, err = generateByCommands(ctx, ws, pkg, schema, env); err != nil {
+		return nil, err
 	}
 	for i, name := range written {
 		written[i] = path.Join(sdk, name)

@@ -13,6 +13,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -23,6 +24,13 @@ type Sum string
 
 // SumOf returns the Sum of a regular file with this content.
 func SumOf(content []byte) Sum { return Sum(fmt.Sprintf("%x", sha256.Sum256(content))) }
+
+// SumOfStream is [SumOf] for a file that may be too large to hold in memory.
+func SumOfStream(content io.Reader) (Sum, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, content)
+	return Sum(fmt.Sprintf("%x", hash.Sum(nil))), err
+}
 
 // Origin says what is known about the content that a [Change] replaces.
 type Origin int

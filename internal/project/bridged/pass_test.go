@@ -128,4 +128,34 @@ func TestLocalRunWithStepsBeforeAndAfter(t *testing.T) {
 		t.Errorf("the submodule is at %s", head)
 	}
 	wantIn(t, h.sdkregen(0, "check"), "1.1.0")
+	if status := w.sh(h.dir, "git -C upstream status --porcelain"); status != "M agent.txt" {
+		t.Errorf("the submodule should differ by its patch alone:\n%s", status)
+	}
+}
+
+func TestLocalRunKeepsWorkInTheSubmodule(t *testing.T) {
+	w := quickWorld(t)
+	w.patchedProvider(notes, w.release("v1.0.0", notesAt(notes, "note")))
+	w.release("v1.1.0", notesAt(notes, "folder"))
+	h := w.host("acme/pulumi-notes")
+	w.sh(h.dir, "make upstream; echo mine >>upstream/agent.txt")
+
+	wantIn(t, h.sdkregen(2, "run", "--local"), "git could not bring back what is now in:\n    upstream/agent.txt\n")
+	wantIn(t, read(t, h.dir, "upstream/agent.txt"), "pulumi\nmine\n")
+	if head := gittest.At(t, filepath.Join(h.dir, "upstream")).Git("rev-parse", "HEAD"); head != w.upstream.Head("v1.0.0") {
+		t.Errorf("the submodule moved to %s", head)
+	}
+	if status := w.sh(h.dir, "git status --porcelain --ignore-submodules=dirty"); status != "" {
+		t.Errorf("changed:\n%s", status)
+	}
+}
+
+func TestLocalRunWithASubmoduleThatIsNotCheckedOut(t *testing.T) {
+	w := quickWorld(t)
+	w.patchedProvider(notes, w.release("v1.0.0", notesAt(notes, "note")))
+	w.release("v1.1.0", notesAt(notes, "folder"))
+	h := w.host("acme/pulumi-notes")
+
+	h.sdkregen(0, "run", "--local")
+	wantIn(t, w.sh(h.dir, "git add --all; git ls-files --stage upstream; ls sdk/python/pulumi_notes"), w.upstream.Head("v1.1.0"), "folder.py")
 }

@@ -13,8 +13,9 @@ import (
 
 var asksGitForVersion = regexp.MustCompile(`pulumictl get version|git describe`)
 
-// packHead copies HEAD into the checkout's own objects, because pulumictl does not read git's alternates.
-const packHead = `git rev-parse HEAD | git pack-objects -q "$(git rev-parse --git-path objects)/pack/pack"`
+// packCommits copies the commits and tags into the checkout's own objects, because pulumictl does not read git's alternates.
+const packCommits = `{ git rev-list HEAD --tags; git for-each-ref --format='%(objectname)' refs/tags; } |
+	git pack-objects -q "$(git rev-parse --git-path objects)/pack/pack"`
 
 // tagPlaceholder gives a version to a checkout with no tags, for a Makefile that takes the provider's
 // from git. Without one, tfgen drops the major version from the Go SDK's import paths.
@@ -24,11 +25,11 @@ func (b *build) tagPlaceholder(ctx context.Context) (untag func() error, err err
 	if makefile == nil || !asksGitForVersion.MatchString(makefile.Text) {
 		return untag, nil
 	}
+	if err := b.ws.Runner.Shell(ctx, "git pack-objects", b.ws.Root, packCommits); err != nil {
+		return nil, err
+	}
 	if tags, err := b.output(ctx, ".", "git", "tag", "--merged", "HEAD"); err != nil || tags != "" {
 		return untag, err
-	}
-	if err := b.ws.Runner.Shell(ctx, "git pack-objects", b.ws.Root, packHead); err != nil {
-		return nil, err
 	}
 	ref := "refs/tags/" + cmp.Or(b.sdkMajor(), "v1") + ".0.0-alpha.0"
 	// The empty old value leaves a tag of this name on another commit alone.

@@ -23,6 +23,10 @@ var patchEnv = []string{
 // moveSubmodule moves a pin that is a submodule, and carries the repository's patches along.
 func (b *build) moveSubmodule(ctx context.Context) error {
 	b.env = append(b.env, patchEnv...)
+	var err error
+	if b.outcome.Reproducible, err = b.patchedFiles(ctx); err != nil {
+		return err
+	}
 	commit, err := b.fetchRelease(ctx)
 	if err != nil {
 		return err
@@ -81,11 +85,7 @@ func (b *build) patchScript() string {
 }
 
 func (b *build) rebasePatches(ctx context.Context, script, commit string) error {
-	patches := func() int {
-		names, _ := fs.ReadDir(b.files, path.Join(b.pkg.Dir, "patches"))
-		return len(slices.DeleteFunc(names, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) != ".patch" }))
-	}
-	before := patches()
+	before := len(b.patches())
 	if err := b.exec(ctx, b.pkg.Dir, script, "checkout"); err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (b *build) rebasePatches(ctx context.Context, script, commit string) error 
 	if err := b.exec(ctx, b.pkg.Dir, script, "check_in"); err != nil {
 		return err
 	}
-	if patches() < before {
+	if len(b.patches()) < before {
 		b.notice("There are fewer files in %s: git drops a patch whose change the upstream has made itself.", path.Join(b.pkg.Dir, "patches"))
 	}
 	return nil

@@ -81,7 +81,7 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project
 	if err != nil {
 		return project.Outcome{}, err
 	}
-	// A pin that cannot be moved must stop the upgrade before the SDK changes.
+	// A pin that cannot be moved is found before the SDK is generated.
 	edits := make([]edit, len(d.pins))
 	for i, pin := range d.pins {
 		if edits[i], err = pin.moved(ws.Files(), to.Version, schema.Data); err != nil {

@@ -49,7 +49,7 @@ func findLocks(tree fs.FS, program string) locks {
 	return found
 }
 
-// check finds a lock file that cannot be read before anything has changed.
+// check finds a lock file that cannot be read before the long work.
 func (l locks) check(repository fs.FS) error {
 	for _, name := range l.files {
 		if _, err := textfile.ReadBytes(repository, name, maxLockSize); err != nil {
