@@ -11,6 +11,8 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/analysis"
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
@@ -19,7 +21,7 @@ const off = "off"
 
 // explain reads the API in the report's files, and fills in their causes, the changes and the bump.
 func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
-	if err := checkRules(opts.Rules); err != nil {
+	if err := checkRules(opts); err != nil {
 		return err
 	}
 	in := analysis.Input{Old: oldSDK, New: newSDK, OldSchema: opts.OldSchema, NewSchema: opts.NewSchema, Progress: opts.Progress}
@@ -44,7 +46,10 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 			file.Cause = CauseMetadata
 		}
 	}
-	report.Changes = changes(result.Findings, opts.Rules)
+	if len(result.Packages) == 1 {
+		report.Package = result.Packages[0].NewName
+	}
+	report.Changes, _ = changes(result.Findings, opts)
 	report.SchemasCompared = len(opts.OldSchema) > 0 && len(opts.NewSchema) > 0
 	report.Bump = report.suggestBump()
 	report.HiddenBreak = report.Bump == BumpMajor && promisesCompatibility(opts.OldVersion, opts.NewVersion)
@@ -61,49 +66,82 @@ func (f File) pair() analysis.Pair {
 	return analysis.Pair{Old: cmp.Or(f.OldPath, f.Path), New: f.Path, OnlyDeletes: f.Added == 0}
 }
 
-func checkRules(levels map[string]string) error {
-	for _, id := range slices.Sorted(maps.Keys(levels)) {
+func checkRules(opts Options) error {
+	for _, id := range slices.Concat(slices.Sorted(maps.Keys(opts.Rules)), slices.Sorted(maps.Keys(opts.Accept))) {
 		if rules.Get(rules.ID(id)) == nil {
 			return inputError{fmt.Errorf("there is no rule %q", id)}
 		}
-		if level := levels[id]; level != off && !slices.Contains(rules.Levels, rules.Level(level)) {
+		if level, set := opts.Rules[id]; set && level != off && !slices.Contains(rules.Levels, rules.Level(level)) {
 			return inputError{fmt.Errorf("rule %s cannot have the level %q: use breaking, warning, addition, info or off", id, level)}
 		}
 	}
 	return nil
 }
 
-// changes orders findings by level, then by rule as the table does, then by name.
-func changes(findings []analysis.Finding, levels map[string]string) []Change {
-	byRule := map[rules.ID][]analysis.Finding{}
-	for _, finding := range findings {
-		byRule[finding.Rule] = append(byRule[finding.Rule], finding)
+// changes orders findings by level, then by rule as the table does, then by name. It also maps each
+// difference to the change that it is part of, unless its rule is off.
+func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.Difference]*Change) {
+	type group struct {
+		level Level
+		rule  rules.ID
 	}
-	all := make([]Change, 0, len(findings))
-	for _, level := range rules.Levels {
+	groups := map[group][]analysis.Finding{}
+	for _, finding := range findings {
+		key := group{newChange(finding, opts).Level, finding.Rule}
+		groups[key] = append(groups[key], finding)
+	}
+	all := make([]Change, 0, len(findings)) // it never grows, so pointers into it stay valid
+	changeOf := map[*apidiff.Difference]*Change{}
+	for _, level := range Levels() {
 		for _, rule := range rules.Table {
-			if cmp.Or(rules.Level(levels[string(rule.ID)]), rule.Level) != level {
-				continue
-			}
-			for _, f := range byRule[rule.ID] {
-				all = append(all, Change{
-					Rule: string(f.Rule), Level: Level(level), File: f.File,
-					Module: f.Module, Owner: f.Owner, Member: f.Member, NewMember: f.NewMember, Token: f.Token,
-					Before: f.Before, After: f.After, Detail: f.Detail,
-				})
+			for _, finding := range groups[group{level, rule.ID}] {
+				all = append(all, newChange(finding, opts))
+				for _, difference := range finding.Differences {
+					changeOf[difference] = &all[len(all)-1]
+				}
 			}
 		}
 	}
-	return all
+	return all, changeOf
+}
+
+// newChange gives a finding the level that the options ask for, which may be off.
+func newChange(f analysis.Finding, opts Options) Change {
+	change := Change{
+		Rule: string(f.Rule), Level: cmp.Or(Level(opts.Rules[string(f.Rule)]), Level(rules.Get(f.Rule).Level)), File: f.File,
+		Module: f.Module, Owner: f.Owner, Member: f.Member, NewMember: f.NewMember, Token: f.Token,
+		Before: f.Before, After: f.After, Detail: f.Detail,
+		Successor: f.Successor, Evidence: string(f.Evidence), Guess: f.Guess, MayReplace: f.MayReplace,
+		OldLocation: newLocation(f.OldLocation), NewLocation: newLocation(f.NewLocation),
+	}
+	names := []string{change.Name()}
+	for _, route := range f.Routes {
+		change.ReachedFrom = append(change.ReachedFrom, PropertyPath{route.From.Module, route.From.Name, route.Path()})
+	}
+	if len(f.Routes) == 1 {
+		// A large report prints a nested property by its path, and that names no other use of the type.
+		names = append(names, api.Join(api.Join(f.Routes[0].From.Path(), f.Routes[0].Path()), f.Member))
+	}
+	isNamed := func(name string) bool { return slices.Contains(names, name) }
+	if change.Level != off && slices.ContainsFunc(opts.Accept[change.Rule], isNamed) {
+		change.Level, change.Accepted = LevelInfo, true
+	}
+	return change
+}
+
+func newLocation(l analysis.Location) Location {
+	return Location{l.File, int(l.Lines.First), int(l.Lines.Last)}
 }
 
 func (r *Report) suggestBump() Bump {
+	// A fault that both sides have is no change.
+	changed := Report{Changes: slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == string(rules.ImportStillFails) })}
 	switch {
-	case r.Count(LevelBreaking) > 0:
+	case changed.Count(LevelBreaking) > 0:
 		return BumpMajor
-	case r.Count(LevelWarning)+r.Count(LevelAddition) > 0:
+	case changed.Count(LevelWarning)+changed.Count(LevelAddition) > 0:
 		return BumpMinor
-	case len(r.Files)+len(r.Changes) > 0:
+	case len(r.Files)+len(changed.Changes) > 0:
 		return BumpPatch
 	}
 	return BumpNone

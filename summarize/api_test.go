@@ -293,6 +293,7 @@ func TestHiddenBreak(t *testing.T) {
 func TestBadOptionsAreInvalidInput(t *testing.T) {
 	for want, opts := range map[string]summarize.Options{
 		`there is no rule "name-gone"`:          {Rules: map[string]string{"name-gone": "off"}},
+		`there is no rule "name-lost"`:          {Accept: map[string][]string{"name-lost": {"a"}}},
 		`cannot have the level "error"`:         {Rules: map[string]string{"name-removed": "error"}},
 		"the old schema is not a Pulumi schema": {OldSchema: []byte("name: acme"), NewSchema: []byte("{}")},
 		"the new schema is not a Pulumi schema": {OldSchema: []byte("{}"), NewSchema: []byte(`{"willReplaceOnChanges"`)},
@@ -301,5 +302,17 @@ func TestBadOptionsAreInvalidInput(t *testing.T) {
 		if !errors.Is(err, summarize.ErrInvalidInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want invalid input with %q", err, want)
 		}
+	}
+}
+
+func TestAnAcceptedFindingStaysAsInfo(t *testing.T) {
+	accept := map[string][]string{"name-removed": {"extras.a"}, "name-added": {"extras.b"}}
+	report := explained(t, handWritten("a = 1\nb = 2"), handWritten(""), summarize.Options{Accept: accept})
+	checkChanges(t, report, "name-removed extras.b", "name-removed extras.a")
+	if other, accepted := report.Changes[0], report.Changes[1]; other.Accepted || !accepted.Accepted || accepted.Level != summarize.LevelInfo || report.Bump != summarize.BumpMajor {
+		t.Errorf("got %+v", report)
+	}
+	if bump := explained(t, handWritten("a = 1"), handWritten(""), summarize.Options{Accept: accept}).Bump; bump != summarize.BumpPatch {
+		t.Errorf("with every break accepted, got the bump %s", bump)
 	}
 }

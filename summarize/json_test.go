@@ -21,18 +21,21 @@ func jsonOf(t *testing.T, report *summarize.Report) string {
 	return text.String()
 }
 
-// Users keep reports of this version, so the stored file must never be edited to make this pass.
+// Users keep reports like these, so a stored file must never be edited to make this pass.
+// report-0ca7254.json is what that commit's `diff --format json` wrote.
 func TestStoredReportOpensWhole(t *testing.T) {
-	stored, err := os.ReadFile("testdata/report-v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var report summarize.Report
-	if err := json.Unmarshal(stored, &report); err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(stored), jsonOf(t, &report)); diff != "" {
-		t.Errorf("(-stored +written again):\n%s", diff)
+	for _, name := range []string{"report-v1.json", "report-0ca7254.json"} {
+		stored, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var report summarize.Report
+		if err := json.Unmarshal(stored, &report); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(string(stored), jsonOf(t, &report)); diff != "" {
+			t.Errorf("%s (-stored +written again):\n%s", name, diff)
+		}
 	}
 }
 

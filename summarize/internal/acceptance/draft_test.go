@@ -223,8 +223,3 @@ func compare(t *testing.T, before, after sdk) *summarize.Report {
 	}
 	return report
 }
-
-// subject is the dotted name that a finding is about.
-func subject(change summarize.Change) string {
-	return strings.Trim(change.Module+"."+change.Owner+"."+change.Member, ".")
-}

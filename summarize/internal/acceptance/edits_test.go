@@ -14,6 +14,9 @@ import (
 func edited(t *testing.T, original sdk, file, old, replacement string) sdk {
 	t.Helper()
 	file = "pulumi_shop/" + file
+	if original.files[file] == nil {
+		file = strings.Replace(file, "shop", "bakery", 1) // the package of testdata/cases
+	}
 	if !bytes.Contains(original.files[file], []byte(old)) {
 		t.Fatalf("%s has no %q", file, old)
 	}
@@ -44,7 +47,7 @@ func TestAHandEditIsNeverPutDownToTheGenerator(t *testing.T) {
 		{"a getter of another property", "shelf.py", `return pulumi.get(self, "tags")`, `return pulumi.get(self, "pin")`, other},
 		{"a setter of another property", "shelf.py", `pulumi.set(self, "tags", value)`, `pulumi.set(self, "pin", value)`, other},
 		{"items that take no output", "shelf.py", "Mapping[str, pulumi.Input[_builtins.str]]", "Mapping[str, _builtins.str]", other},
-		{"a wire name", "shelf.py", `getter(name="aisleName")`, `getter(name="aisle")`, other},
+		{"a wire name", "shelf.py", `getter(name="aisleName")`, `getter(name="aisle")`, summarize.CauseAPI},
 		{"a decorator", "shelf.py", "    @staticmethod\n", "    @staticmethod\n    @retry\n", other},
 		{"a getter that is no property", "shelf.py", "    @_builtins.property\n", "", other},
 		{"a call in a signature", "shelf.py", "id: pulumi.Input[str],", "id: print(),", other},
@@ -93,7 +96,6 @@ func TestAHandEditShowsBesideAChangeToTheAPI(t *testing.T) {
 		"a deleted merge":     {"        opts = pulumi.ResourceOptions.merge(_utilities.get_resource_opts_defaults(), opts)\n", ""},
 		"crossed wires":       {`["tags"] = tags`, `["tags"] = labels`},
 		"another getter":      {`return pulumi.get(self, "tags")`, `return pulumi.get(self, "pin")`},
-		"a wire name":         {`getter(name="aisleName")`, `getter(name="aisle")`},
 	} {
 		after := edited(t, changed, "shelf.py", edit[0], edit[1])
 		for version, before := range sdks {

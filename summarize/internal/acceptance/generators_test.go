@@ -47,7 +47,7 @@ func wantOnlyNewSpelling(t *testing.T, report *summarize.Report) {
 	t.Helper()
 	for _, change := range report.Changes {
 		if rules.Get(rules.ID(change.Rule)).Aspect != rules.Packaging {
-			t.Errorf("%s %s: %s to %s", change.Rule, subject(change), change.Before, change.After)
+			t.Errorf("%s %s: %s to %s", change.Rule, change.Name(), change.Before, change.After)
 		}
 	}
 	respelt := 0

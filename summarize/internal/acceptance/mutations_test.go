@@ -79,6 +79,7 @@ func widening(d *draft) (narrow, wide state) {
 
 func propertyMutations() []mutation {
 	text := typed("string")
+	described := with(text, "description", "What it is called.")
 	inputs, outputs, all := []flow{input, both}, []flow{output}, []flow{input, output, both}
 	onResource, inObjects := []place{inResource}, []place{inResource, inNestedType}
 	return slices.Concat(
@@ -95,6 +96,11 @@ func propertyMutations() []mutation {
 		property(rules.SingleBecameList, inObjects, all, fixed(optional(text), optional(listOf(text)))),
 		property(rules.DefaultChanged, []place{inResource, inNestedType, inFunction}, inputs, fixed(optional(text), optional(with(text, "default", "x")))),
 		property(rules.DefaultChanged, inObjects, inputs, fixed(optional(with(text, "const", "x")), optional(with(text, "const", "y")))),
+		property(rules.InputAddedWithDefault, []place{inResource, inNestedType, inFunction}, inputs, fixed(state{}, optional(with(text, "default", "x")))),
+		property(rules.DocumentedDefaultChanged, everywhere, inputs,
+			fixed(optional(with(text, "description", "Defaults to `a`.")), optional(with(text, "description", "The default is \"b\".")))),
+		property(rules.InputRenamed, inObjects, inputs, fixed(optional(described), state{spec: described, plural: true})),
+		property(rules.OutputRenamed, everywhere, outputs, fixed(optional(described), state{spec: described, plural: true})),
 		property(rules.NowSecret, onResource, all, fixed(optional(text), optional(with(text, "secret", true)))),
 		property(rules.NowDeprecated, inObjects, all, fixed(optional(text), optional(with(text, "deprecationMessage", `Use "other".`)))),
 		property(rules.InputNowReplaces, inObjects, inputs, fixed(optional(text), optional(with(text, "willReplaceOnChanges", true)))),
@@ -202,6 +208,14 @@ func definitionMutations() []mutation {
 			child(d.schema, "resources")[either(isNew, "shop:index:DepotCrate", "shop:depot:Crate")] = crate
 			return "DepotCrate"
 		}},
+		{rules.FunctionMoved, func(d *draft, isNew bool) string {
+			child(d.schema, "functions")[either(isNew, "shop:index:getDepotCrate", "shop:depot:getCrate")] = object{"outputs": object{"properties": withOwnType(d, true)}}
+			return "get_depot_crate"
+		}},
+		{rules.WireNameChanged, func(d *draft, isNew bool) string {
+			d.put(inResource, both, either(isNew, "zzID", "zzId"), typed("string"), false)
+			return d.name(d.class, "zz_id")
+		}},
 		{rules.TokenChanged, func(d *draft, isNew bool) string {
 			child(d.schema, "functions")[either(isNew, "shop:index:getCrate", "shop::getCrate")] = object{"outputs": object{"properties": d.noise()}}
 			return "get_crate"
@@ -236,6 +250,7 @@ func packageMutations() []mutation {
 		set(rules.PythonVersionRaised, "pythonRequires", ">=3.99", python("python")),
 		set(rules.DependencyRaised, "requires", object{"pulumi": ">=3.999.0,<4.0.0"}, python("pulumi")),
 		set(rules.DependencyAdded, "requires", object{"pulumi_tls": ">=5.0.0"}, python("pulumi-tls")),
+		set(rules.PluginServerChanged, "pluginDownloadURL", "https://example.com", func(d *draft) (object, string) { return d.schema, "pulumi_shop" }),
 		{rules.NameAdded, func(d *draft, isNew bool) string {
 			d.files["pulumi_shop/extras.py"] = either(isNew, "", "LIMIT = 3\n")
 			return "extras.LIMIT"
@@ -250,7 +265,11 @@ func packageMutations() []mutation {
 const seedsPerMutation = 2
 
 func TestAMutationGivesExactlyItsFinding(t *testing.T) {
-	tested := map[rules.ID]bool{rules.ParametersShifted: true} // never alone, so it has a test of its own
+	tested := map[rules.ID]bool{}
+	// These never come alone or have no mirror, so they have tests of their own.
+	for _, rule := range []rules.ID{rules.ParametersShifted, rules.ImportFails, rules.ImportStillFails, rules.ImportUndeclared, rules.NameUnknown} {
+		tested[rule] = true
+	}
 	for i, m := range slices.Concat(propertyMutations(), definitionMutations(), packageMutations()) {
 		mirror := rules.Get(m.rule).Mirror
 		tested[m.rule], tested[mirror] = true, true
@@ -302,7 +321,7 @@ func TestNewInputsThatShiftParametersGiveOneNote(t *testing.T) {
 func findings(report *summarize.Report) []string {
 	var lines []string
 	for _, change := range report.Changes {
-		lines = append(lines, change.Rule+" "+subject(change))
+		lines = append(lines, change.Rule+" "+change.Name())
 	}
 	return lines
 }

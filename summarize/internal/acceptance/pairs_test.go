@@ -27,7 +27,7 @@ func TestRealReleases(t *testing.T) {
 			counts{"list-became-single": 2, "output-now-optional": 1, "input-added": 2, "output-added": 1, "parameters-shifted": 1},
 			[]string{"list-became-single CertRequest.subjects", "list-became-single SelfSignedCert.subjects"}},
 		{"tls", "4.11.4", "5.0.0",
-			counts{"input-removed": 3, "output-added": 1, "output-now-required": 9, "no-longer-deprecated": 3, "input-no-longer-replaces": 43},
+			counts{"input-removed": 3, "output-added": 1, "output-now-required": 9, "input-no-longer-replaces": 43},
 			[]string{"input-removed CertRequest.key_algorithm", "input-removed LocallySignedCert.ca_key_algorithm"}},
 		{"tls", "5.5.0", "5.5.1", counts{}, nil},
 		{"random", "4.19.1", "4.19.2", counts{}, nil},
@@ -37,11 +37,12 @@ func TestRealReleases(t *testing.T) {
 			[]string{"output-type-changed RandomId.keepers", "output-removed RandomPassword.bcrypt_hash"}},
 		// Seven more names go, whose values stay under other names.
 		{"digitalocean", "4.34.1", "4.34.0", counts{"enum-value-removed": 72, "enum-value-renamed": 7}, nil},
+		// Eight new resources are the successors of deprecated ones, and part of their findings.
 		{"digitalocean", "4.56.0", "4.57.0",
-			counts{"type-removed": 1, "input-type-changed": 1, "list-became-single": 6, "now-deprecated": 22, "resource-added": 8, "function-added": 14},
+			counts{"type-removed": 1, "input-type-changed": 1, "list-became-single": 6, "now-deprecated": 22, "function-added": 14},
 			[]string{"list-became-single GenaiAgentKnowledgeBaseArgs.last_indexing_jobs", "type-removed GenaiKnowledgeBaseDataSourceInitArgs"}},
 		{"command", "0.5.2", "0.7.2",
-			counts{"output-now-optional": 1, "now-secret": 2, "input-now-replaces": 2, "input-added": 3, "output-added": 2, "output-now-required": 2},
+			counts{"output-now-optional": 1, "now-secret": 2, "input-now-replaces": 2, "input-added": 2, "input-added-with-default": 1, "output-added": 2, "output-now-required": 2},
 			[]string{"now-secret remote.Command.connection", "now-secret remote.CopyFile.connection"}},
 		// Many inputs go from willReplaceOnChanges to replaceOnChanges, which is no change.
 		{"pulumiservice", "0.39.0", "0.40.0",
@@ -59,7 +60,8 @@ func TestRealReleases(t *testing.T) {
 	} {
 		t.Run(test.provider+" "+test.before+" to "+test.after, func(t *testing.T) {
 			t.Parallel()
-			report := compare(t, generateShared(t, test.provider+"-v"+test.before), generateShared(t, test.provider+"-v"+test.after))
+			before, after := generateShared(t, test.provider+"-v"+test.before), generateShared(t, test.provider+"-v"+test.after)
+			report := compare(t, before, after)
 			got := counts{}
 			for _, change := range report.Changes {
 				got[change.Rule]++
@@ -77,6 +79,7 @@ func TestRealReleases(t *testing.T) {
 					t.Errorf("%s has the cause %s", file.Path, file.Cause)
 				}
 			}
+			t.Run("reformatted", func(t *testing.T) { wantSameVerdictReformatted(t, report, before, after) })
 		})
 	}
 }

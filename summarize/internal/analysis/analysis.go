@@ -86,8 +86,12 @@ func Analyze(in Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result.Findings = append(result.Findings, required...)
-	slices.SortFunc(result.Findings, compareFindings)
+	imports, err := importFindings(in.Old, in.New)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Findings = withImportFindings(append(result.Findings, required...), imports)
+	slices.SortStableFunc(result.Findings, compareFindings)
 
 	for _, pair := range in.Files {
 		old, current := before.sources[pair.Old], after.sources[pair.New]

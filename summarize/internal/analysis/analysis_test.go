@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -53,9 +54,16 @@ func TestANestedTypeIsAnInputOnlyWhereItIsUsedAsOne(t *testing.T) {
 		"in its module":     {map[string]string{"net/wall.py": inState, "net/gate.py": resource("Gate", "outer: 'OuterArgs'", "")}, true},
 		"in another module": {map[string]string{"net/wall.py": inState, "vm/host.py": strings.Replace(resource("Host", "outer: '_net.OuterArgs'", ""), "@", "from .. import net as _net\n@", 1)}, true},
 	} {
-		findings := analyze(t, "net/_inputs.py", before, after, test.equal).Findings
-		if got := len(findings) == 1 && findings[0].Rule == rules.InputNowRequired; got != test.breaking || len(findings) > 1 {
-			t.Errorf("used %s: got %v", name, findings)
+		for _, quote := range []string{"'", `"`} {
+			requote := func(source string) string { return strings.ReplaceAll(source, "'", quote) }
+			equal := map[string]string{"net/__init__.py": "", "vm/__init__.py": ""}
+			for file, source := range test.equal {
+				equal[file] = requote(source)
+			}
+			findings := analyze(t, "net/_inputs.py", requote(before), requote(after), equal).Findings
+			if got := len(findings) == 1 && findings[0].Rule == rules.InputNowRequired; got != test.breaking || len(findings) > 1 {
+				t.Errorf("used %s, in %s quotes: got %v", name, quote, findings)
+			}
 		}
 	}
 }
@@ -81,12 +89,13 @@ func FuzzAnalyze(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, choice uint, before, after string) {
 		name := names[choice%uint(len(names))]
-		if findings := analyze(t, name, before, before+"\n\n", nil).Findings; len(findings) > 0 && findings[0].Rule != rules.FileUnreadable {
+		aboutFiles := func(finding analysis.Finding) bool { return rules.Get(finding.Rule).Aspect == rules.Packaging }
+		if findings := slices.DeleteFunc(analyze(t, name, before, before+"\n\n", nil).Findings, aboutFiles); len(findings) > 0 {
 			t.Errorf("a file differs from itself: %v", findings)
 		}
 		result := analyze(t, name, before, after, nil)
-		if len(result.Findings) > 0 && result.Causes[0] != analysis.API && result.Findings[0].Rule != rules.FileUnreadable {
-			t.Errorf("got the cause %s with %v", result.Causes[0], result.Findings)
+		if findings := slices.DeleteFunc(result.Findings, aboutFiles); len(findings) > 0 && result.Causes[0] != analysis.API {
+			t.Errorf("got the cause %s with %v", result.Causes[0], findings)
 		}
 	})
 }

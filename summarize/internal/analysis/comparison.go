@@ -17,7 +17,11 @@ import (
 const maxStarImports = 32
 
 // comparison is two versions of one package.
-type comparison struct{ old, new *side }
+type comparison struct {
+	old, new *side
+	// routes caches routesTo.
+	routes map[*api.Def][]apidiff.Route
+}
 
 // compare finds the package's differences, and gives a verdict on each file that differs.
 func (c *comparison) compare(schemas schemaPair) (Package, []Finding, error) {
@@ -32,7 +36,7 @@ func (c *comparison) compare(schemas schemaPair) (Package, []Finding, error) {
 	if err != nil {
 		return Package{}, nil, fmt.Errorf("the API is %w: %w", treediff.ErrTooLarge, err)
 	}
-	findings := c.packageFindings()
+	findings := append(c.packageFindings(), c.pluginFindings()...)
 	c.judgeFiles(differences)
 
 	pkg := Package{OldName: c.old.importName(), NewName: c.new.importName(), Before: c.old, After: c.new, equal: c.new.equal}

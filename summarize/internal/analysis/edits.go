@@ -13,8 +13,14 @@ import (
 // judgeFiles says of each file that differs whether it changes the API, and whether it has code that nothing explains.
 func (c *comparison) judgeFiles(differences []*apidiff.Difference) {
 	for _, d := range differences {
-		c.old.markAPIChange(d.Old)
-		c.new.markAPIChange(d.New)
+		// A move says nothing about the file of a definition that both sides have.
+		isMove := d.Old != nil && d.New != nil && keyOf(d.Old) != keyOf(d.New)
+		if !isMove || c.new.changedDefs.byName[keyOf(d.Old)] == nil {
+			c.old.markAPIChange(d.Old)
+		}
+		if !isMove || c.old.changedDefs.byName[keyOf(d.New)] == nil {
+			c.new.markAPIChange(d.New)
+		}
 	}
 	if init := c.new.changed["__init__.py"]; init != nil && c.isRenamed() {
 		init.changesAPI = true

@@ -3,10 +3,17 @@ package analysis
 import (
 	"cmp"
 	"path"
+	"slices"
+	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
+	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
+
+// maxRoutes bounds Finding.Routes: some providers have a type that all their resources use.
+const maxRoutes = 100
 
 // Finding is one change, as summarize.Change describes it.
 type Finding struct {
@@ -14,8 +21,20 @@ type Finding struct {
 	File, Module, Owner      string
 	Member, NewMember, Token string
 	Before, After, Detail    string
+	Successor                string
+	Evidence                 apidiff.Evidence
+	Guess, MayReplace        bool
+	// Routes has the shortest way from each resource or function that leads to a nested type.
+	Routes                   []apidiff.Route
+	OldLocation, NewLocation Location
 	// Differences are those that were folded into it. A finding about a file or the package has none.
 	Differences []*apidiff.Difference
+}
+
+// Location is some lines of a file, whose path is from the top of its tree.
+type Location struct {
+	File  string
+	Lines api.Lines
 }
 
 func compareFindings(a, b Finding) int {
@@ -28,6 +47,16 @@ func (c *comparison) describe(folded apidiff.Finding) Finding {
 	finding := Finding{
 		Rule: d.Rule, Module: d.Def().Module, Token: d.Def().Token,
 		Before: d.Before, After: d.After, Detail: d.Detail, Differences: folded.Differences,
+		Evidence: d.Evidence, Guess: d.Guess, MayReplace: d.MayReplace, Routes: c.routesTo(d),
+	}
+	if d.Successor != nil {
+		finding.Successor = d.Successor.Path()
+	}
+	if d.OldMember != nil || d.NewMember == nil {
+		finding.OldLocation = c.old.locate(d.Old, d.OldMember)
+	}
+	if d.NewMember != nil || d.OldMember == nil {
+		finding.NewLocation = c.new.locate(d.New, d.NewMember)
 	}
 	finding.Owner, finding.Member, finding.NewMember = d.Names()
 	// A successor that both sides have is no part of the change, so its file is not the one to name.
@@ -37,6 +66,41 @@ func (c *comparison) describe(folded apidiff.Finding) Finding {
 		finding.File = path.Join(c.new.root, d.New.File)
 	}
 	return finding
+}
+
+// locate returns where a member is defined, or the definition if member is nil.
+func (s *side) locate(def *api.Def, member *api.Member) Location {
+	if def == nil {
+		return Location{}
+	}
+	location := Location{path.Join(s.root, def.File), def.Lines}
+	if member != nil {
+		location.Lines = cmp.Or(member.Lines, def.Lines)
+	}
+	return location
+}
+
+func (c *comparison) routesTo(d *apidiff.Difference) []apidiff.Route {
+	def, index := d.Def(), c.new
+	if routes, known := c.routes[def]; known || !def.IsType() {
+		return routes
+	}
+	if def != d.New {
+		index = c.old
+	}
+	var routes []apidiff.Route
+	seen := map[*api.Def]bool{}
+	for route := range apidiff.Routes(index, def) {
+		if len(routes) == maxRoutes {
+			break
+		}
+		if !seen[route.From] {
+			seen[route.From], routes = true, append(routes, route)
+		}
+	}
+	slices.SortStableFunc(routes, func(a, b apidiff.Route) int { return strings.Compare(a.From.Path(), b.From.Path()) })
+	c.routes[def] = routes
+	return routes
 }
 
 // packageFindings reports the unreadable files and a new name of the package.
@@ -58,7 +122,11 @@ func (c *comparison) packageFindings() []Finding {
 	}
 	if c.isRenamed() {
 		before, after := c.old.importName(), c.new.importName()
-		findings = append(findings, Finding{Rule: rules.PackageRenamed, File: path.Join(c.new.root, "__init__.py"), Owner: before, Before: before, After: after})
+		finding := Finding{Rule: rules.PackageRenamed, File: path.Join(c.new.root, "__init__.py"), Owner: before, Before: before, After: after}
+		if !pysyntax.IsIdentifier(after) {
+			finding.Detail = "No program can import the new name, so it must be corrected first."
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

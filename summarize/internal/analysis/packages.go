@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
@@ -65,7 +66,7 @@ func pairPackages(before, after *tree) []*comparison {
 			oldRoot = gone[0]
 		}
 		equal := &equalFiles{tree: after, root: root}
-		pairs = append(pairs, &comparison{old: newSide(before, oldRoot, olds[oldRoot], equal), new: newSide(after, root, news[root], equal)})
+		pairs = append(pairs, &comparison{old: newSide(before, oldRoot, olds[oldRoot], equal), new: newSide(after, root, news[root], equal), routes: map[*api.Def][]apidiff.Route{}})
 	}
 	return pairs
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pyreq"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
-	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
 // compareRequirements compares what each distribution needs at run time, if a file that says so differs.
@@ -54,27 +53,7 @@ func readRequirements(fsys fs.FS, dir string) (found pyreq.Requirements, file st
 	if info, statErr := fs.Lstat(fsys, dir); statErr != nil || !info.IsDir() {
 		return found, "", nil //nolint:nilerr // this side has no such folder
 	}
-	entries, err := fs.ReadDir(fsys, dir)
-	if err != nil {
-		return found, "", err
-	}
-	for _, pattern := range pyreq.Sources {
-		first, rest, _ := strings.Cut(pattern, "/")
-		for _, entry := range entries {
-			if matched, _ := path.Match(first, entry.Name()); !matched || entry.IsDir() != (rest != "") {
-				continue
-			}
-			file := path.Join(dir, entry.Name(), rest)
-			text, err := readText(fsys, file, treediff.Entry.Read)
-			if err != nil && !errors.Is(err, errNotRegular) && !errors.Is(err, fs.ErrNotExist) {
-				return found, "", err
-			}
-			if found, ok := pyreq.Parse(file, text); ok {
-				return found, file, nil
-			}
-		}
-	}
-	return found, "", nil
+	return pyreq.Read(fsys, dir)
 }
 
 func requirementFindings(before, after pyreq.Requirements, file string) []Finding {

@@ -20,6 +20,7 @@ type schemaPair struct{ before, after replacementMarks }
 
 // replacementMarks says which inputs one schema marks with willReplaceOnChanges.
 type replacementMarks struct {
+	// known is false without a schema, and for a provider whose schemas mark nothing.
 	known     bool
 	Resources map[string]struct {
 		Inputs schemaProperties `json:"inputProperties"`
@@ -52,7 +53,7 @@ func readSchemas(oldSchema, newSchema []byte) (schemaPair, error) {
 
 // read decodes a schema only if it is relevant, as a large one takes seconds.
 func (m *replacementMarks) read(which string, schema []byte, relevant bool) error {
-	m.known, m.typeTokens = true, map[string][]string{}
+	m.known, m.typeTokens = relevant, map[string][]string{}
 	schema = bytes.TrimSpace(bytes.TrimPrefix(schema, []byte("\ufeff")))
 	if !bytes.HasPrefix(schema, []byte("{")) {
 		return fmt.Errorf("the %s schema %w", which, ErrInvalidSchema)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
@@ -31,28 +32,52 @@ type comparison struct {
 	oldNames, newNames names
 	language           api.Language
 	differences        []*Difference
+
+	successors func() *successors
+	// moved has each moved resource or function with its successor, by the old path.
+	moved map[string]pair
+	// links are the nested types that are yet to be compared, and typeSuccessors the renames found among them.
+	links          []typeLink
+	typeSuccessors map[*api.Def]succession
+}
+
+func newComparison(before, after Side, language api.Language) *comparison {
+	return &comparison{
+		old: before, new: after, language: language, moved: map[string]pair{}, typeSuccessors: map[*api.Def]succession{},
+		successors: sync.OnceValue(func() *successors { return newSuccessors(before.Index, after.Index) }),
+	}
 }
 
 // pair is one definition on the two sides. The side that lacks it has nil.
-type pair struct{ old, new *api.Def }
+type pair struct {
+	old, new *api.Def
+	// cause, if set, takes all the pair's differences into its own finding.
+	cause *Difference
+}
+
+func (p pair) isMove() bool { return p.old.Name != p.new.Name || p.old.Module != p.new.Module }
 
 // latest is the new definition, or the old one if that was removed.
 func (p pair) latest() *api.Def { return cmp.Or(p.new, p.old) }
 
 // Compare lists the differences between two versions of an API.
 func Compare(before, after Side, language api.Language) ([]*Difference, error) {
-	c := &comparison{old: before, new: after, oldNames: newNames(before.Changed), newNames: newNames(after.Changed), language: language}
+	c := newComparison(before, after, language)
+	c.oldNames, c.newNames = newNames(before.Changed), newNames(after.Changed)
 	matched, removed, added := c.match()
 	for _, p := range matched {
 		c.compareDefinitions(p)
 	}
 	removed, added = c.findMoves(removed, added)
 	c.reportPresence(removed, added)
+	c.findDeprecatedSuccessors()
+	c.compareLinkedTypes()
 	c.reportTypes(removed, added)
 	if len(c.differences) > maxDifferences {
 		return nil, ErrTooManyDifferences
 	}
 	c.markStateOnly()
+	c.judgeReplacements()
 	for _, d := range c.differences {
 		d.origin = c.originOf(d)
 	}
@@ -61,7 +86,7 @@ func Compare(before, after Side, language api.Language) ([]*Difference, error) {
 
 // report adds a difference, and returns it for the caller to complete.
 func (c *comparison) report(rule rules.ID, p pair) *Difference {
-	d := &Difference{Rule: rule, Old: p.old, New: p.new}
+	d := &Difference{Rule: rule, Old: p.old, New: p.new, cause: p.cause}
 	if len(c.differences) <= maxDifferences {
 		c.differences = append(c.differences, d)
 	}
@@ -75,16 +100,17 @@ var additionRules = map[api.Kind]rules.ID{api.Resource: rules.ResourceAdded, api
 
 // reportPresence reports the definitions that one side lacks, apart from nested types.
 func (c *comparison) reportPresence(removed, added []*api.Def) {
+	gone, come := map[string]*Difference{}, map[string]*Difference{}
 	for _, def := range removed {
-		c.reportLone(pair{old: def}, c.newNames)
+		c.reportLone(pair{old: def}, c.newNames, gone)
 	}
 	for _, def := range added {
-		c.reportLone(pair{new: def}, c.oldNames)
+		c.reportLone(pair{new: def}, c.oldNames, come)
 	}
 }
 
-// reportLone reports a definition that the other side lacks.
-func (c *comparison) reportLone(p pair, other names) {
+// reportLone reports a definition that the other side lacks. earlier has the differences of the others, by path.
+func (c *comparison) reportLone(p pair, other names, earlier map[string]*Difference) {
 	def := p.latest()
 	rule := cmp.Or(additionRules[def.Kind], rules.NameAdded)
 	if p.new == nil {
@@ -94,16 +120,25 @@ func (c *comparison) reportLone(p pair, other names) {
 	case def.IsType():
 	case def.Kind == api.Config:
 		empty := &api.Def{Kind: api.Config, Name: def.Name, File: def.File}
-		c.compareMembers(pair{cmp.Or(p.old, empty), cmp.Or(p.new, empty)}, Output)
+		c.compareMembers(pair{old: cmp.Or(p.old, empty), new: cmp.Or(p.new, empty)}, Output, nil)
 	case def.Kind == api.Method:
 		class, method, _ := strings.Cut(def.Name, ".")
 		owner := other.find(&api.Def{Kind: api.Class, Module: def.Module, Name: class, File: def.File, HandWritten: def.HandWritten})
-		// A generated resource has get without a definition of it.
-		if owner != nil && owner.Kind != api.Variable && (owner.HandWritten || method != "get") {
+		p.cause = earlier[api.Join(def.Module, class)]
+		switch {
+		case owner == nil:
+			c.report(rule, p) // with its class, or from the successor of one that moved
+		case owner.Kind == api.Variable, method == "get" && !owner.HandWritten:
+			// An imported class may have any method, and a generated resource has get without a definition of it.
+		default:
 			c.report(rule, p)
 		}
 	default:
-		c.report(rule, p)
+		d := c.report(rule, p)
+		earlier[def.Path()] = d
+		if p.new == nil {
+			d.repeatDeprecation(definitionDeprecation(def))
+		}
 	}
 }
 

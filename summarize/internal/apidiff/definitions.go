@@ -30,18 +30,15 @@ func (c *comparison) compareContents(p pair) {
 		c.compareEnums(p)
 		return
 	}
-	c.compareMembers(p, Input)
-	c.compareMembers(p, Output)
+	renames := map[string]rename{} // an output is renamed with the input of its name
+	c.compareMembers(p, Input, renames)
+	c.compareMembers(p, Output, renames)
+	if len(p.old.State) > 0 && !p.new.HandWritten {
+		c.compareMembers(p, State, renames)
+	}
+	c.compareNameParameters(p)
 	c.comparePositions(p)
 	c.compareReplaceOnChanges(p)
-}
-
-// deprecationReason drops the bare word that the bridge writes where a provider gives no reason.
-func deprecationReason(message string) string {
-	if strings.EqualFold(strings.TrimSuffix(message, "."), "deprecated") {
-		return ""
-	}
-	return message
 }
 
 func deprecationRule(before, after string) rules.ID {
@@ -54,18 +51,13 @@ func deprecationRule(before, after string) rules.ID {
 	return ""
 }
 
+// compareTokens leaves it to judgeReplacements whether a resource with a new token counts as moved.
 func (c *comparison) compareTokens(p pair) {
 	if p.old.Token == p.new.Token || p.old.Token == "" || p.new.Token == "" || p.new.Kind == api.Config {
 		return
 	}
 	d := c.report(rules.TokenChanged, p)
 	d.Before, d.After = p.old.Token, p.new.Token
-	if p.new.Kind == api.Resource {
-		d.Detail = replacementNote(p)
-		if !keepsIdentity(p) {
-			d.Rule = rules.ResourceMoved
-		}
-	}
 }
 
 // compareAliases leaves out the alias that goes with a change of token.

@@ -51,6 +51,9 @@ func (d *Difference) Def() *api.Def {
 // Names returns what a report calls the difference's owner and member. newMember is "" unless it differs.
 func (d *Difference) Names() (owner, member, newMember string) {
 	owner = d.Def().Name
+	if d.Part == State && d.Def().Kind == api.Resource {
+		owner += ".get"
+	}
 	switch {
 	case d.Rule == rules.MethodAdded, d.Rule == rules.MethodRemoved:
 		owner, member, _ = strings.Cut(owner, ".")
@@ -69,7 +72,10 @@ func (d *Difference) isRename() bool {
 }
 
 func (d *Difference) addDetail(sentence string) {
-	d.Detail = strings.TrimSpace(d.Detail + " " + sentence)
+	if d.Detail != "" && sentence != "" {
+		d.Detail = strings.TrimSuffix(d.Detail, ".") + ". "
+	}
+	d.Detail += sentence
 }
 
 // Part says which list of a definition's members a difference is in.

@@ -2,9 +2,11 @@ package apidiff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
+	"github.com/sdkregen/sdkregen/summarize/internal/english"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
@@ -34,9 +36,9 @@ func (c *comparison) originOf(d *Difference) origin {
 	}
 	o.member = member.Name + d.Below
 	switch d.Rule {
-	case rules.InputRemoved, rules.OutputRemoved, rules.ConfigRemoved:
+	case rules.InputRemoved, rules.OutputRemoved, rules.ConfigRemoved, rules.InputRenamed, rules.OutputRenamed:
 		o.outcome = "gone"
-	case rules.InputAdded, rules.RequiredInputAdded, rules.OutputAdded, rules.ConfigAdded:
+	case rules.InputAdded, rules.RequiredInputAdded, rules.InputAddedWithDefault, rules.OutputAdded, rules.ConfigAdded:
 		o.outcome = "new"
 	case rules.InputNowRequired, rules.OutputNowRequired:
 		o.outcome = "required"
@@ -62,68 +64,93 @@ func (c *comparison) inSchemaTerms(t *api.Type) string {
 
 // Fold gathers the differences that have one cause. Findings keep the order of their differences.
 func Fold(differences []*Difference) []Finding {
-	onProvider := providerChanges(differences)
+	causes := indirectCauses(differences)
 	var findings []Finding
 	indexOf := map[origin]int{}
 	for _, d := range differences {
 		if d.Rule == "" {
 			continue
 		}
-		root := d.rootCause(onProvider)
+		root := d.rootCause(causes)
 		i, known := indexOf[root.origin]
 		if !known {
 			i = len(findings)
 			indexOf[root.origin], findings = i, append(findings, Finding{})
 		}
 		findings[i].Differences = append(findings[i].Differences, d)
-		if d == root && d.Part != State && (findings[i].Lead == nil || d.isMoreSevereThan(findings[i].Lead)) {
+		if d == root && d.canLead() && (findings[i].Lead == nil || d.isMoreSevereThan(findings[i].Lead)) {
 			findings[i].Lead = d
 		}
 	}
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Lead == nil })
 	for _, finding := range findings {
 		finding.mentionOtherPart()
+		finding.mentionSuccessorBreaks()
 	}
 	return findings
 }
 
-// rootCause follows a difference's causes to the first one. Config repeats the provider's inputs,
-// so a change to both has its cause in the provider.
-func (d *Difference) rootCause(onProvider map[origin]*Difference) *Difference {
+// rootCause follows a difference's causes to the first one.
+func (d *Difference) rootCause(indirect map[origin]*Difference) *Difference {
 	for d.cause != nil {
 		d = d.cause
 	}
-	if d.Def().Kind != api.Config {
-		return d
+	if d.Def().Kind == api.Config {
+		return cmp.Or(indirect[origin{member: d.origin.member, aspect: d.origin.aspect}], indirect[origin{aspect: rules.Presence}], d)
 	}
-	return cmp.Or(onProvider[origin{member: d.origin.member, aspect: d.origin.aspect}], onProvider[origin{aspect: rules.Presence}], d)
+	if cause := indirect[d.origin]; cause != nil && d.Part != Input {
+		return cause
+	}
+	return d
 }
 
-// providerChanges indexes the differences of the provider by member and aspect.
-func providerChanges(differences []*Difference) map[origin]*Difference {
-	changes := map[origin]*Difference{}
+// indirectCauses maps origins to the differences that explain them. Config repeats the provider's
+// inputs, so the provider's differences stand under origins that have no owner.
+func indirectCauses(differences []*Difference) map[origin]*Difference {
+	causes := map[origin]*Difference{}
 	for _, d := range differences {
-		if d.origin.owner != api.ProviderName || d.origin.isType || d.cause != nil {
+		if d.cause != nil || d.Rule == "" || !d.canLead() {
 			continue
 		}
-		changes[origin{member: d.origin.member, aspect: d.origin.aspect}] = d
-		if d.isRename() {
-			// Config's types are all str, so there a rename may show as one name gone and another new.
-			changes[origin{member: d.OldMember.Name, aspect: rules.Presence}] = d
-			changes[origin{member: d.NewMember.Name, aspect: rules.Presence}] = d
+		o := d.origin
+		if d.Rule == rules.InputRemoved && d.Part == Input {
+			// An input that becomes an output alone takes its deprecation with it.
+			causes[origin{o.owner, o.isType, o.member, rules.Deprecation, string(rules.NoLongerDeprecated)}] = d
+		}
+		if d.Rule == rules.InputRenamed && d.Part == Input {
+			// An output type may lack the evidence that its input type has.
+			causes[origin{o.owner, o.isType, d.NewMember.Name, rules.Presence, "new"}] = d
+		}
+		if o.owner != api.ProviderName || o.isType {
+			continue
+		}
+		causes[origin{member: o.member, aspect: o.aspect}] = d
+		if d.isRename() && d.Evidence != "" {
+			// Config shows a rename as one name gone and another new.
+			causes[origin{member: d.OldMember.Name, aspect: rules.Presence}] = d
+			causes[origin{member: d.NewMember.Name, aspect: rules.Presence}] = d
 		}
 	}
-	return changes
+	return causes
 }
 
-// isMoreSevereThan prefers the higher level, and then the input.
+// canLead is false for most of what only get takes, which the outputs say again.
+func (d *Difference) canLead() bool {
+	return d.Part != State || d.Def().Kind == api.Resource && d.origin.aspect == rules.Presence
+}
+
+// isMoreSevereThan prefers the higher level, and then the input. What only get takes comes last.
 func (d *Difference) isMoreSevereThan(other *Difference) bool {
+	if (d.Part == State) != (other.Part == State) {
+		return other.Part == State
+	}
 	level, otherLevel := slices.Index(rules.Levels, rules.Get(d.Rule).Level), slices.Index(rules.Levels, rules.Get(other.Rule).Level)
 	return level < otherLevel || level == otherLevel && d.Part == Input && other.Part != Input
 }
 
 var otherPartNotes = map[rules.ID]string{
 	rules.InputRemoved:      rules.OutputGoneToo,
+	rules.InputRenamed:      "The output of that name changes with it.",
 	rules.InputTypeChanged:  "The output of that name changes with it.",
 	rules.OutputTypeChanged: "The input of that name changes with it.",
 }
@@ -133,5 +160,25 @@ func (f Finding) mentionOtherPart() {
 	inOtherPart := func(d *Difference) bool { return d.origin == f.Lead.origin && d.Part != f.Lead.Part && d.Part != State }
 	if slices.ContainsFunc(f.Differences, inOtherPart) {
 		f.Lead.addDetail(otherPartNotes[f.Lead.Rule])
+	}
+}
+
+// mentionSuccessorBreaks names in a move's Detail the properties that have no finding of their
+// own, because the successor was there before.
+func (f Finding) mentionSuccessorBreaks() {
+	const maxNames = 3
+	var names []string
+	for _, d := range f.Differences {
+		if d != f.Lead && f.Lead.Successor != nil && d.Old == f.Lead.Old && d.Part != Whole && rules.Get(d.Rule).Level == rules.Breaking {
+			names = append(names, cmp.Or(d.OldMember, d.NewMember).Keyword())
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	if len(names) > maxNames {
+		names = append(names[:maxNames], fmt.Sprint(len(names)-maxNames, " more"))
+	}
+	if len(names) > 0 {
+		f.Lead.addDetail("The successor differs in " + english.List(names) + ".")
 	}
 }

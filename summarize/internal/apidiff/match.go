@@ -10,7 +10,7 @@ func (c *comparison) match() (matched []pair, removed, added []*api.Def) {
 		switch current := c.newNames.find(old); {
 		case old.Private:
 		case current != nil:
-			matched = append(matched, pair{old, current})
+			matched = append(matched, pair{old: old, new: current})
 		default:
 			removed = append(removed, old)
 		}

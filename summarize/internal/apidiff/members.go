@@ -1,8 +1,6 @@
 package apidiff
 
 import (
-	"cmp"
-
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
@@ -12,14 +10,16 @@ type memberComparison struct {
 	c    *comparison
 	defs pair
 	part Part
+	// renames has the renamed members of all the definition's parts, by their old names.
+	renames map[string]rename
 }
 
 func (part Part) of(def *api.Def) []api.Member {
 	return [...][]api.Member{Input: def.Inputs, Output: def.Outputs, State: def.State}[part]
 }
 
-func (c *comparison) compareMembers(p pair, part Part) {
-	m := memberComparison{c, p, part}
+func (c *comparison) compareMembers(p pair, part Part, renames map[string]rename) {
+	m := memberComparison{c, p, part, renames}
 	before, after := part.of(p.old), part.of(p.new)
 	var removed, added []*api.Member
 	for len(before) > 0 || len(after) > 0 {
@@ -30,28 +30,49 @@ func (c *comparison) compareMembers(p pair, part Part) {
 			added, after = append(added, &after[0]), after[1:]
 		default:
 			m.compareReplaces(&before[0], &after[0])
+			m.compareWireNames(&before[0], &after[0])
 			m.compare(&before[0], &after[0])
 			before, after = before[1:], after[1:]
 		}
 	}
 	removed, added = m.findRenamedLists(removed, added)
+	removed, added = m.findRenames(removed, added)
 	for _, old := range removed {
-		m.reportPresence(m.pick(rules.InputRemoved, rules.OutputRemoved, rules.ConfigRemoved), old, nil)
+		m.reportRemoval(old)
 	}
 	for _, current := range added {
-		input := rules.InputAdded
-		if current.Need == api.Required {
-			input = rules.RequiredInputAdded
-		}
-		m.reportPresence(m.pick(input, rules.OutputAdded, rules.ConfigAdded), nil, current)
+		m.reportAddition(current)
 	}
 }
 
-func (m memberComparison) reportPresence(rule rules.ID, old, current *api.Member) {
-	if cmp.Or(old, current).Name == "id" && m.part == Output && m.defs.new.HasID {
-		rule = "" // the resource has an id whether or not it declares one
+func (m memberComparison) reportRemoval(old *api.Member) {
+	if m.isInheritedID(old) {
+		m.c.reportUnnoticeable(m.defs)
+		return
 	}
-	m.report(rule, old, current)
+	d := m.report(m.pick(rules.InputRemoved, rules.OutputRemoved, rules.ConfigRemoved), old, nil)
+	d.repeatDeprecation(deprecationOf(old.Deprecation, old.Docs))
+	if m.part == Input && m.defs.new.Output(old.Name) != nil {
+		d.addDetail("It can still be read as an output.")
+	}
+}
+
+func (m memberComparison) reportAddition(current *api.Member) {
+	switch {
+	case m.isInheritedID(current):
+		m.c.reportUnnoticeable(m.defs)
+	case m.part == Input && current.Need == api.Required:
+		m.report(rules.RequiredInputAdded, nil, current)
+	case m.part == Input && current.Default != "" && !m.defs.new.HandWritten:
+		m.report(rules.InputAddedWithDefault, nil, current).After = current.Default
+	default:
+		m.report(m.pick(rules.InputAdded, rules.OutputAdded, rules.ConfigAdded), nil, current)
+	}
+}
+
+// isInheritedID recognises the output id, which a resource has whether or not it declares one.
+func (m memberComparison) isInheritedID(member *api.Member) bool {
+	return member.Name == "id" && m.part == Output && m.defs.new.HasID
 }
 
 func (m memberComparison) pick(input, output, config rules.ID) rules.ID {
@@ -66,11 +87,15 @@ func (m memberComparison) pick(input, output, config rules.ID) rules.ID {
 
 func (m memberComparison) compare(old, current *api.Member) {
 	if rule := listRule(old.Type, current.Type); rule != "" {
-		m.report(rule, old, current)
+		m.linkTypes(old, current, m.report(rule, old, current))
 		return
 	}
-	m.compareTypes(old, current)
+	m.linkTypes(old, current, m.compareTypes(old, current))
+	if m.part == State {
+		return // all else that it says, the output of its name says too
+	}
 	defaultChanged := m.compareDefaults(old, current)
+	m.compareDocumentedDefaults(old, current)
 	switch {
 	case old.Need == api.Optional && current.Need == api.Required:
 		m.report(m.pick(rules.InputNowRequired, rules.OutputNowRequired, ""), old, current)
@@ -83,69 +108,55 @@ func (m memberComparison) compare(old, current *api.Member) {
 	case old.Secret && !current.Secret:
 		m.report(rules.NoLongerSecret, old, current)
 	}
-	if rule := deprecationRule(old.Deprecation, current.Deprecation); rule != "" && !m.hidesDeprecation(old) {
+	// The successor of a deprecated name is expected not to be deprecated.
+	if rule := deprecationRule(old.Deprecation, current.Deprecation); rule != "" && old.Name == current.Name && !m.hidesDeprecation(old) {
 		m.report(rule, old, current).Detail = deprecationReason(current.Deprecation)
 	}
 }
 
-func (m memberComparison) compareTypes(old, current *api.Member) {
-	if old.Type == nil || current.Type == nil || old.Type.Equal(current.Type) && old.Plain == current.Plain {
-		return
+func (m memberComparison) compareWireNames(old, current *api.Member) {
+	if old.WireName != current.WireName && old.WireName != "" && current.WireName != "" {
+		d := m.report(rules.WireNameChanged, old, current)
+		d.Before, d.After = old.WireName, current.WireName
 	}
-	types := typeJudge{c: m.c, moved: m.defs.old.Path() != m.defs.new.Path(), output: m.part == Output}
+}
+
+// compareTypes returns the difference that it reports, or nil.
+func (m memberComparison) compareTypes(old, current *api.Member) *Difference {
+	if old.Type == nil || current.Type == nil || old.Type.Equal(current.Type) && old.Plain == current.Plain {
+		return nil
+	}
+	types := typeJudge{c: m.c, moved: m.defs.isMove() || old.Name != current.Name, output: m.part == Output}
 	widened, narrowed := types.fits(old.Type, current.Type), types.fits(current.Type, old.Type)
 	if m.part == Output {
-		if !narrowed {
-			m.report(rules.OutputTypeChanged, old, current)
-		} else if !widened {
-			m.report(rules.OutputTypeNarrowed, old, current)
+		switch {
+		case !narrowed:
+			return m.report(rules.OutputTypeChanged, old, current)
+		case !widened:
+			return m.report(rules.OutputTypeNarrowed, old, current)
 		}
-		return
+		return nil
 	}
 	widened, narrowed = widened && (old.Plain || !current.Plain), narrowed && (current.Plain || !old.Plain)
-	var rule rules.ID // none where Union[str, Color] became str, which takes the same values, or a union's order changed
+	var d *Difference
 	switch {
 	case !widened:
-		rule = rules.InputTypeChanged
+		d = m.report(rules.InputTypeChanged, old, current)
 	case !narrowed, len(current.Type.Choices()) > len(old.Type.Choices()):
-		rule = rules.InputTypeWidened
+		d = m.report(rules.InputTypeWidened, old, current)
+	default:
+		// Union[str, Color] became str, which takes the same values, or a union's order changed.
+		m.c.reportUnnoticeable(m.defs)
+		return nil
 	}
-	switch d := m.report(rule, old, current); {
+	switch {
 	case !old.Type.Equal(current.Type):
 	case current.Plain:
 		d.Before = "Input[" + d.Before + "]"
 	default:
 		d.After = "Input[" + d.After + "]"
 	}
-}
-
-func (m memberComparison) compareDefaults(old, current *api.Member) (changed bool) {
-	def := m.defs.new
-	before, after := cmp.Or(old.Constant, old.Default), cmp.Or(current.Constant, current.Default)
-	bothConstant := old.Constant != "" && current.Constant != ""
-	// Only newer generators show the constants among a resource's outputs and in functions.
-	showsConstants := m.part == Input && def.Kind != api.Function && def.Kind != api.Method || def.IsType()
-	if !showsConstants && !bothConstant {
-		before, after = old.Default, current.Default
-	}
-	if before == after || m.hidesDefault(old, current) {
-		return false
-	}
-	if m.part == Output && def.Kind != api.Config && !bothConstant {
-		m.c.reportUnnoticeable(m.defs) // the provider, not the default, decides what an output holds
-		return false
-	}
-	d := m.report(rules.DefaultChanged, old, current)
-	d.Before, d.After = cmp.Or(before, api.None), cmp.Or(after, api.None)
-	return true
-}
-
-// hidesDefault reports whether the side without a default may only lack the code that applies it.
-func (m memberComparison) hidesDefault(old, current *api.Member) bool {
-	if m.defs.new.Kind != api.Function || m.defs.new.HandWritten || old.Default == current.Default {
-		return false
-	}
-	return old.Default == "" && m.c.old.Omits&api.FunctionDefaults != 0 || current.Default == "" && m.c.new.Omits&api.FunctionDefaults != 0
+	return d
 }
 
 // hidesDeprecation reports whether the side without a deprecation may only lack the mark.

@@ -9,134 +9,142 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
-// minShape is how many properties two resources must share for that alone to make them one.
-const minShape = 3
+var moveNotes = map[Evidence]string{
+	ByDeprecation: "Its deprecation names the successor.",
+	ByDescription: "Both have the same properties and description.",
+	ByName:        "Their names and properties are alike.",
+	ByShape:       "No other has the same properties.",
+}
 
-// findMoves reports the removed resources that live on under another name, and returns the rest.
+// findMoves reports the removed resources and functions that have a successor, and returns the
+// other removed and added definitions.
 func (c *comparison) findMoves(removed, added []*api.Def) (stillRemoved, stillAdded []*api.Def) {
-	notResource := func(d *api.Def) bool { return d.Kind != api.Resource }
-	gone, come := slices.DeleteFunc(slices.Clone(removed), notResource), slices.DeleteFunc(slices.Clone(added), notResource)
-	if len(gone) == 0 {
-		return removed, added
-	}
-	successors := c.successorsByToken(gone)
-	lookalikes := uniqueByLikeness(come)
-	ownLikeness := uniqueByLikeness(gone)
-	isNew := map[*api.Def]bool{}
-	for _, d := range come {
-		isNew[d] = true
-	}
-
-	moved := map[*api.Def]bool{}
+	gone := slices.DeleteFunc(slices.Clone(removed), func(def *api.Def) bool { return def.Kind != api.Resource && def.Kind != api.Function })
+	moves := map[*api.Def]succession{}
+	isSuccessor := map[*api.Def]bool{}
 	for _, old := range gone {
-		successor := successors[old.Token]
-		for _, likeness := range likenesses(old) {
-			if twin := lookalikes[likeness]; successor == nil && twin != nil && !moved[twin] && ownLikeness[likeness] == old && mostlyAlike(old, twin) {
-				successor = twin
-			}
-		}
-		if successor == nil {
+		moves[old] = c.successors().stated(old, 0)
+		isSuccessor[moves[old].to] = true
+	}
+	goneByLikeness := uniqueBy(gone, likenesses)
+	for _, old := range gone {
+		// A message that names something else, or several things, rules out a guess.
+		if moves[old].to != nil || successorMention.MatchString(definitionDeprecation(old)) {
 			continue
 		}
-		p := pair{old, successor}
-		d := c.report(rules.ResourceMoved, p)
-		d.Successor = successor
-		d.Before, d.After, d.Detail = old.Path(), successor.Path(), replacementNote(p)
-		if isNew[successor] && !moved[successor] {
-			c.compareContents(p)
+		if guess := c.successors().likely(old, goneByLikeness); !isSuccessor[guess.to] {
+			moves[old], isSuccessor[guess.to] = guess, true
 		}
-		moved[old], moved[successor] = true, true
 	}
-	isMoved := func(d *api.Def) bool { return moved[d] }
-	return slices.DeleteFunc(removed, isMoved), slices.DeleteFunc(added, isMoved)
-}
 
-// successorsByToken finds the new side's resources that have a removed one's token, as tsuccessor own or as an alias.
-func (c *comparison) successorsByToken(gone []*api.Def) map[string]*api.Def {
-	tokens := map[string]bool{}
+	aliasChanges := c.aliasChanges()
+	paired := map[*api.Def]bool{}
 	for _, old := range gone {
-		tokens[old.Token] = old.Token != ""
-	}
-
-	successors := map[string]*api.Def{}
-	for _, d := range c.new.Index.Roots() {
-		if d.Kind != api.Resource {
+		move := moves[old]
+		if move.to == nil {
 			continue
 		}
-		for _, token := range append([]string{d.Token}, d.Aliases...) {
-			if rival := successors[token]; tokens[token] && (rival == nil || betterSuccessor(d, rival, token)) {
-				successors[token] = d
-			}
+		d := c.reportMove(old, move)
+		// The differences from a successor that was there before, or that succeeds another too, are part of the move.
+		contents := pair{old: old, new: move.to}
+		if paired[move.to] || c.old.Index.Lookup(move.to.Path()) != nil {
+			contents.cause = d
+		}
+		c.compareContents(contents)
+		c.moved[old.Path()] = contents
+		if change := aliasChanges[alias{move.to, old.Token}]; change != nil {
+			change.cause = d
+		}
+		paired[old], paired[move.to] = true, true
+	}
+	for _, old := range removed {
+		if current := c.compareMovedMethod(old); current != nil {
+			paired[old], paired[current] = true, true
 		}
 	}
-	return successors
+	isPaired := func(def *api.Def) bool { return paired[def] }
+	return slices.DeleteFunc(removed, isPaired), slices.DeleteFunc(added, isPaired)
 }
 
-// betterSuccessor prefers the same token, then what is not deprecated, then the shorter name, which
-// among a resource's API versions is the default one.
-func betterSuccessor(a, b *api.Def, token string) bool {
-	if (a.Token == token) != (b.Token == token) {
-		return a.Token == token
+func (c *comparison) reportMove(old *api.Def, move succession) *Difference {
+	rule := rules.ResourceMoved
+	if old.Kind == api.Function {
+		rule = rules.FunctionMoved
 	}
-	return cmp.Or(
-		cmp.Compare(min(len(a.Deprecation), 1), min(len(b.Deprecation), 1)),
-		cmp.Compare(len(a.Path()), len(b.Path())),
-		cmp.Compare(a.Path(), b.Path()),
-	) < 0
-}
-
-// likenesses are what may survive a move that has no alias: the words of the name, or all the properties.
-func likenesses(d *api.Def) []string {
-	found := []string{"path " + api.Normalize(d.Path()), "name " + d.Name}
-	if names := propertyNames(d); len(names) >= minShape {
-		found = append(found, "shape "+strings.Join(names, " "))
-	}
-	return found
-}
-
-// uniqueByLikeness maps a likeness to the one resource that has it, or to the zero definition if several do.
-func uniqueByLikeness(resources []*api.Def) map[string]*api.Def {
-	index := map[string]*api.Def{}
-	for _, d := range resources {
-		for _, likeness := range likenesses(d) {
-			if _, taken := index[likeness]; taken {
-				index[likeness] = nil
-			} else {
-				index[likeness] = d
-			}
-		}
-	}
-	return index
-}
-
-func propertyNames(d *api.Def) []string {
-	var names []string
-	for _, member := range slices.Concat(d.Inputs, d.Outputs) {
-		names = append(names, member.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// mostlyAlike reports whether two resources share two thirds of tsuccessor properties.
-func mostlyAlike(a, b *api.Def) bool {
-	left, right := propertyNames(a), propertyNames(b)
-	shared := len(left) - len(without(left, right))
-	return 3*shared >= 2*max(len(left), len(right))
-}
-
-func keepsIdentity(p pair) bool {
-	return p.old.Token == p.new.Token || slices.Contains(p.new.Aliases, p.old.Token)
-}
-
-func replacementNote(p pair) string {
+	d := c.report(rule, pair{old: old, new: move.to})
+	// A message may point at something that only does a similar job, or be mistaken.
+	d.Successor, d.Evidence, d.Guess = move.to, move.evidence, move.guess || move.evidence == ByDeprecation && !mostlyAlike(old, move.to)
+	d.Before, d.After, d.Detail = old.Path(), move.to.Path(), moveNotes[move.evidence]
 	switch {
-	case p.old.Token == "" || p.new.Token == "":
-		return "Its token cannot be read, so it may be replaced."
-	case p.old.Token == p.new.Token:
-		return "Its token is the same, so it is not replaced."
-	case keepsIdentity(p):
-		return "An alias spares it from being replaced."
+	case move.evidence == ByToken && old.Kind == api.Function:
+		d.Detail = "Its token is the same."
+	case move.evidence == ByAlias && !keepsIdentity(old, move.to):
+		d.Detail = "An alias in the old SDK links the two."
+	case move.evidence != ByDeprecation && move.evidence != ByAlias:
+		d.repeatDeprecation(definitionDeprecation(old))
 	}
-	return "No alias spares it: it will be replaced unless you add one for " + p.old.Token + "."
+	return d
+}
+
+// compareMovedMethod compares a method of a moved resource with the successor's, and returns that or nil.
+func (c *comparison) compareMovedMethod(old *api.Def) *api.Def {
+	class, method, _ := strings.Cut(old.Name, ".")
+	owners, moved := c.moved[api.Join(old.Module, class)]
+	if !moved || old.Kind != api.Method {
+		return nil
+	}
+	current := c.new.Index.Lookup(api.Join(owners.new.Path(), method))
+	if current != nil {
+		c.compareContents(pair{old, current, owners.cause})
+	}
+	return current
+}
+
+// alias is a token that a resource has, or had, as an alias.
+type alias struct {
+	holder *api.Def
+	token  string
+}
+
+// aliasChanges indexes the aliases that came or went, by the new version of their resource.
+func (c *comparison) aliasChanges() map[alias]*Difference {
+	changes := map[alias]*Difference{}
+	for _, d := range c.differences {
+		if d.Rule == rules.AliasAdded || d.Rule == rules.AliasRemoved {
+			changes[alias{d.New, d.Before + d.After}] = d
+		}
+	}
+	return changes
+}
+
+// findDeprecatedSuccessors gives the newly deprecated resources and functions their successors. A
+// successor with an alias makes one finding with the deprecation, even if it is new.
+func (c *comparison) findDeprecatedSuccessors() {
+	var deprecations []*Difference
+	additions := map[*api.Def]*Difference{}
+	for _, d := range c.differences {
+		if d.Rule == rules.ResourceAdded {
+			additions[d.New] = d
+		} else if d.Rule == rules.NowDeprecated && d.Part == Whole && (d.New.Kind == api.Resource || d.New.Kind == api.Function) {
+			deprecations = append(deprecations, d)
+		}
+	}
+	if len(deprecations) == 0 {
+		return
+	}
+	current := slices.DeleteFunc(slices.Clone(c.new.Index.Roots()), func(def *api.Def) bool { return def.Deprecation != "" })
+	byAlias, aliasChanges := byTokens(current), c.aliasChanges()
+	for _, d := range deprecations {
+		if named := namedIn(d.New, c.successors().newByName); named != nil {
+			d.Successor, d.Evidence = named, ByDeprecation
+		} else if holder := byAlias[d.New.Token]; holder != nil {
+			d.Successor, d.Evidence = holder, ByAlias
+		}
+		if d.Successor == nil || !slices.Contains(d.Successor.Aliases, d.New.Token) {
+			continue
+		}
+		if change := cmp.Or(additions[d.Successor], aliasChanges[alias{d.Successor, d.New.Token}]); change != nil {
+			change.cause = d
+		}
+	}
 }

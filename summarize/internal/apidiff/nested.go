@@ -18,7 +18,7 @@ func (c *comparison) reportTypes(removed, added []*api.Def) {
 		if d.Rule == "" {
 			continue
 		}
-		if d.Old == nil || d.New == nil || d.Rule == rules.ResourceMoved {
+		if d.Old == nil || d.New == nil || d.Rule == rules.ResourceMoved || d.Rule == rules.FunctionMoved {
 			gone.explainMembers(d.Old, d)
 			come.explainMembers(d.New, d)
 		}
@@ -56,7 +56,9 @@ func (c *comparison) reportLoneTypes(defs []*api.Def, rule rules.ID) loneTypes {
 			p = pair{old: def}
 		}
 		name := c.language.SchemaType(def.Path())
-		l.bySchemaType[name] = append(l.bySchemaType[name], c.report(rule, p))
+		d, renamed := c.report(rule, p), c.typeSuccessors[def]
+		d.Successor, d.Evidence, d.Guess = renamed.to, renamed.evidence, renamed.guess
+		l.bySchemaType[name] = append(l.bySchemaType[name], d)
 		if strings.HasPrefix(def.Module, api.ConfigName+".") {
 			for _, singular := range singulars(name) {
 				l.configTypes[singular] = name

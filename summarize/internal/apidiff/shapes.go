@@ -92,7 +92,9 @@ func (m memberComparison) findRenamedLists(removed, added []*api.Member) (stillR
 		for _, clue := range singularClues(old) {
 			if current := candidates[clue]; current != nil && !taken[current] && !taken[old] {
 				if rule := listRule(old.Type, current.Type); rule != "" {
-					m.report(rule, old, current).Evidence = ByName
+					d := m.report(rule, old, current)
+					d.Evidence = ByName
+					m.linkTypes(old, current, d)
 					taken[old], taken[current] = true, true
 				}
 			}

@@ -1,6 +1,9 @@
 package apidiff
 
 import (
+	"iter"
+	"strings"
+
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 )
 
@@ -40,8 +43,17 @@ type Route struct {
 	Members []*api.Member
 }
 
+// Path joins the members' names with dots.
+func (r Route) Path() string {
+	names := make([]string, len(r.Members))
+	for i, member := range r.Members {
+		names[i] = member.Keyword()
+	}
+	return strings.Join(names, ".")
+}
+
 // Routes yields the ways to a nested type, shortest first. It passes through each other type once.
-func Routes(index api.Index, nested *api.Def) func(yield func(Route) bool) {
+func Routes(index api.Index, nested *api.Def) iter.Seq[Route] {
 	return func(yield func(Route) bool) {
 		seen := map[*api.Def]bool{nested: true}
 		for pending := []Route{{From: nested}}; len(pending) > 0; pending = pending[1:] {

@@ -86,7 +86,7 @@ func (r *Reader) generatedMethod(statement pytoken.Tokens) (function, bool) {
 // objectType reads a class marked as an input or output type: a nested type, a resource's
 // arguments or state, or a function's result.
 func (r *Reader) objectType(c class, marks decorators) *api.Def {
-	def := r.newDef(api.OutputType, c.name)
+	def := r.newDef(api.OutputType, c.name, c.statement)
 	if marks.inputType {
 		def.Kind = api.InputType
 	}
@@ -148,7 +148,7 @@ func (r *Reader) signature(f function) []api.Member {
 			r.recordFor(p.name, "items may be outputs", p.name)
 		}
 		r.inputs = append(r.inputs, api.Member{
-			Name: p.name, Type: a.typ, Need: need(len(p.value) > 0), Constant: a.literal,
+			Name: p.name, Lines: r.lines(p.tokens), Type: a.typ, Need: need(len(p.value) > 0), Constant: a.literal,
 			Plain: !a.takesOutput && a.typ != nil && a.typ.Name != api.Any,
 		})
 	}
@@ -180,7 +180,7 @@ func (r *Reader) isOwnParameter(p param) bool {
 
 func (r *Reader) getter(f function, marks decorators) {
 	a := r.annotation(f.returns)
-	r.output = api.Member{Name: f.name, Type: a.typ, Need: need(a.optionals > 0), Constant: a.literal}
+	r.output = api.Member{Name: f.name, WireName: cmp.Or(marks.wireName, f.name), Lines: r.lines(f.statement), Type: a.typ, Need: need(a.optionals > 0), Constant: a.literal}
 	if !marks.property || !marks.getter {
 		r.recordFor(f.name, "half a getter", f.name)
 	}
@@ -193,6 +193,9 @@ func (r *Reader) getter(f function, marks decorators) {
 	r.statements(f.body, f.name, getterSpellings)
 	if r.def.Kind == api.InputType {
 		r.recordInput(f.name, a)
+		if input := r.def.Input(f.name); input != nil {
+			input.WireName, input.Lines, input.Docs = r.output.WireName, r.output.Lines, r.output.Docs
+		}
 	} else {
 		r.def.Outputs = append(r.def.Outputs, r.output)
 	}
@@ -220,7 +223,7 @@ func (r *Reader) dictVariant(c class) {
 var enumValue = compile(`NAME = EXPR`)
 
 func (r *Reader) enum(c class, marks decorators) *api.Def {
-	def := r.newDef(api.Enum, c.name)
+	def := r.newDef(api.Enum, c.name, c.statement)
 	def.Token, def.Base = marks.token, c.bases[0]
 	value := ""
 	for statement := range c.body.Statements() {
@@ -229,7 +232,7 @@ func (r *Reader) enum(c class, marks decorators) *api.Def {
 			r.document(value, statement[0].Inner())
 		case enumValue.match(statement, &r.captures):
 			value = r.captures.name
-			def.Outputs = append(def.Outputs, api.Member{Name: value, Default: expression(r.captures.expr)})
+			def.Outputs = append(def.Outputs, api.Member{Name: value, Lines: r.lines(statement), Default: expression(r.captures.expr)})
 		default:
 			r.recordUnknown(statement)
 		}

@@ -50,7 +50,9 @@ func (r *Reader) body(block pytoken.Tokens, table spellings) { r.statements(bloc
 func (r *Reader) statements(block pytoken.Tokens, member string, table spellings) {
 	for statement := range block.Statements() {
 		if isDocstringAt(statement, 0) {
+			r.inDocstring = true
 			r.document(member, statement[0].Inner())
+			r.inDocstring = false
 		} else if !r.recognise(statement, table) && !r.generatedImport(statement) {
 			r.recordUnknown(statement)
 		}
@@ -128,6 +130,14 @@ func passProperty(r *Reader, c *captures) {
 	if r.function == "get" && c.other != api.None {
 		r.recordFor(c.other, "get parameter", c.other)
 	}
+}
+
+// passArgument reads the name under which a function sends an input.
+func passArgument(r *Reader, c *captures) {
+	if input := r.input(c.name); input != nil && input.WireName == "" {
+		input.WireName = c.text
+	}
+	r.recordCaptures("argument", c)
 }
 
 func deprecateInput(r *Reader, c *captures) {

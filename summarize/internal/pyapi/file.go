@@ -64,12 +64,12 @@ func (r *Reader) detach(file *File) {
 		}
 	}
 	for _, def := range file.Defs {
-		r.intern(&def.Name, &def.Token, &def.Deprecation, &def.ArgsClass, &def.ResultClass, &def.Base)
+		r.intern(&def.Name, &def.Token, &def.Deprecation, &def.ArgsClass, &def.ResultClass, &def.Base, &def.NameParameter)
 		copyAll(def.Positional)
 		copyAll(def.Aliases)
 		copyAll(def.ReplaceOnChanges)
 		for member := range def.Members {
-			r.intern(&member.Name, &member.Default, &member.Constant, &member.Deprecation)
+			r.intern(&member.Name, &member.Parameter, &member.WireName, &member.Default, &member.Constant, &member.Deprecation)
 		}
 	}
 	copyAll(file.Exports)
@@ -80,6 +80,10 @@ func (r *Reader) detach(file *File) {
 // intern replaces texts with copies, one for each distinct text.
 func (r *Reader) intern(texts ...*string) {
 	for _, text := range texts {
+		if *text == "" {
+			*text = "" // an empty slice of the source points into it too
+			continue
+		}
 		known, ok := r.interned[*text]
 		if !ok {
 			known = strings.Clone(*text)

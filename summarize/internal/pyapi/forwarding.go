@@ -72,26 +72,27 @@ func (f *File) ForwardsOtherwise(other *File) bool {
 // declarations hashes all that the API says about some subjects.
 func (f *File) declarations(subjects map[uint64]bool) map[uint64]uint64 {
 	type declaration struct {
-		owner, argsClass, typ   string
-		kind                    api.Kind
-		hasState, hasID, output bool
-		member                  api.Member
+		owner, argsClass, typ string
+		kind                  api.Kind
+		hasState, hasID       bool
+		list                  int
+		member                api.Member
 	}
 	declared := map[uint64]uint64{}
 	for _, def := range f.Defs {
-		add := func(member api.Member, output bool) {
+		add := func(member api.Member, list int) {
 			if subject := subjectHash(member.Name); subjects[subject] {
-				d := declaration{def.Name, def.ArgsClass, member.Type.String(), def.Kind, len(def.State) > 0, def.HasID, output, member}
-				d.member.Type = nil // it counts by its spelling, not by its address
+				d := declaration{def.Name, def.ArgsClass, member.Type.String(), def.Kind, len(def.State) > 0, def.HasID, list, member}
+				// The type counts by its spelling, not by its address. Lines and descriptions do not count.
+				d.member.Type, d.member.Lines, d.member.Docs = nil, api.Lines{}, api.Docs{}
 				declared[subject] += maphash.Comparable(seed, d)
 			}
 		}
-		add(api.Member{Name: wholeDefinition}, false)
-		for _, input := range def.Inputs {
-			add(input, false)
-		}
-		for _, output := range def.Outputs {
-			add(output, true)
+		add(api.Member{Name: wholeDefinition}, 0)
+		for list, members := range [][]api.Member{def.Inputs, def.Outputs, def.State} {
+			for _, member := range members {
+				add(member, list)
+			}
 		}
 	}
 	return declared

@@ -26,7 +26,7 @@ func (r *Reader) generatedFunction(statement pytoken.Tokens, marks decorators) b
 		r.def = r.functions[name]
 		r.signature(f)
 	} else {
-		r.def = r.newDef(api.Function, f.name)
+		r.def = r.newDef(api.Function, f.name, f.statement)
 		r.functions[r.def.Name] = r.def
 		r.add(r.def)
 		inputs := r.signature(f)
@@ -56,7 +56,7 @@ func (r *Reader) readNeeds(f function) {
 
 // method reads a resource's method that calls the provider.
 func (r *Reader) method(resource *api.Def, f function) {
-	r.def = r.newDef(api.Method, api.Join(resource.Name, f.name))
+	r.def = r.newDef(api.Method, api.Join(resource.Name, f.name), f.statement)
 	r.owner = r.def.Name
 	r.add(r.def)
 	r.def.Inputs = sorted(r.signature(f))

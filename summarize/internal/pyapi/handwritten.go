@@ -48,7 +48,7 @@ func (r *Reader) handWritten(statement pytoken.Tokens, marks decorators) {
 	head, block := statement.Parts()
 	if f, ok := parseFunction(statement); ok {
 		if !marks.overload {
-			r.add(r.handWrittenFunction(r.newDef(api.Function, f.name), f, marks))
+			r.add(r.handWrittenFunction(r.newDef(api.Function, f.name, f.statement), f, marks))
 		}
 		return
 	}
@@ -74,7 +74,7 @@ func (r *Reader) handWritten(statement pytoken.Tokens, marks decorators) {
 		}
 	default:
 		if name, _, ok := assignment(head); ok {
-			r.add(r.newDef(api.Variable, name))
+			r.add(r.newDef(api.Variable, name, head))
 		}
 	}
 }
@@ -107,17 +107,17 @@ func (r *Reader) reexports(head pytoken.Tokens) {
 		if len(name) == 0 {
 			continue
 		}
-		def := r.newDef(api.Variable, name[len(name)-1].Text)
+		def := r.newDef(api.Variable, name[len(name)-1].Text, name)
 		def.Private = r.stem != "__init__" || !module.Is(0, ".")
 		r.add(def)
 	}
 }
 
 func (r *Reader) handWrittenClass(c class, marks decorators) {
-	def := r.newDef(api.Class, c.name)
+	def := r.newDef(api.Class, c.name, c.statement)
 	switch {
 	case c.extends("Resource"):
-		def.Kind, def.Token = api.Resource, cmp.Or(marks.token, registeredToken(c.body))
+		def.Kind, def.Token = api.Resource, cmp.Or(marks.token, registration(c.body).token)
 	case c.extends("Enum"), c.extends("Flag"):
 		def.Kind, def.Token, def.Base = api.Enum, marks.token, enumBase(c.bases)
 	}
@@ -148,20 +148,24 @@ func (r *Reader) handWrittenAttribute(class *api.Def, statement pytoken.Tokens) 
 	switch {
 	case !ok, !isPublic(name):
 	case class.Kind != api.Enum:
-		class.Outputs = append(class.Outputs, r.handWrittenOutput(name, annotation))
+		class.Outputs = append(class.Outputs, r.handWrittenOutput(name, annotation, statement))
 	case hasValue:
-		class.Outputs = append(class.Outputs, api.Member{Name: name, Default: expression(value)})
+		class.Outputs = append(class.Outputs, api.Member{Name: name, Lines: r.lines(statement), Default: expression(value)})
 	}
 }
 
-// registeredToken finds the token that a resource passes to its base class.
-func registeredToken(body pytoken.Tokens) string {
+// registration finds the token, and the variable with the name, that a resource passes to its base class.
+func registration(body pytoken.Tokens) (passed struct{ token, name string }) {
 	for i := range body {
 		if body.Is(i, "__init__") && body.Is(i+1, "(") && body[i+2].IsPlainString() && strings.Count(body[i+2].Text, ":") == 2 {
-			return body[i+2].Value()
+			passed.token = body[i+2].Value()
+			if body.Is(i+3, ",") && body.IsKind(i+4, pytoken.Name) {
+				passed.name = body[i+4].Text
+			}
+			break
 		}
 	}
-	return ""
+	return passed
 }
 
 func (r *Reader) handWrittenMember(class *api.Def, statement pytoken.Tokens, marks decorators) {
@@ -177,27 +181,31 @@ func (r *Reader) handWrittenMember(class *api.Def, statement pytoken.Tokens, mar
 		}
 	case !isPublic(f.name):
 	case marks.property && class.Kind != api.Enum:
-		output := r.handWrittenOutput(f.name, f.returns)
+		output := r.handWrittenOutput(f.name, f.returns, statement)
 		output.Deprecation = marks.deprecation
 		class.Outputs = append(class.Outputs, output)
 	default:
-		r.add(r.handWrittenFunction(r.newDef(api.Method, api.Join(class.Name, f.name)), f, marks))
+		r.add(r.handWrittenFunction(r.newDef(api.Method, api.Join(class.Name, f.name), f.statement), f, marks))
 	}
 }
 
 func (r *Reader) handWrittenFunction(def *api.Def, f function, marks decorators) *api.Def {
 	def.Deprecation = marks.deprecation
 	r.handWrittenInputs(def, f)
-	def.Outputs = []api.Member{r.handWrittenOutput(returnValue, f.returns)}
+	def.Outputs = []api.Member{r.handWrittenOutput(returnValue, f.returns, f.statement)}
 	return def
 }
 
 func (r *Reader) handWrittenInputs(def *api.Def, f function) {
-	for _, p := range r.parameters(f) {
-		if def.Kind == api.Resource && (p.name == "opts" || p.name == "resource_name" || !isPublic(p.name)) {
+	for i, p := range r.parameters(f) {
+		if def.Kind == api.Resource && i == 0 && p.positional && (p.name == nameParameter || p.name == registration(f.body).name) {
+			def.NameParameter = p.name
 			continue
 		}
-		input := api.Member{Name: p.name, Type: r.annotation(p.annotation).typ, Need: need(len(p.value) > 0)}
+		if def.Kind == api.Resource && (p.name == "opts" || p.name == nameParameter || !isPublic(p.name)) {
+			continue
+		}
+		input := api.Member{Name: p.name, Lines: r.lines(p.tokens), Type: r.annotation(p.annotation).typ, Need: need(len(p.value) > 0)}
 		if value := expression(p.value); value != api.None {
 			input.Default = value
 		}
@@ -209,9 +217,9 @@ func (r *Reader) handWrittenInputs(def *api.Def, f function) {
 	def.Inputs = sorted(def.Inputs)
 }
 
-func (r *Reader) handWrittenOutput(name string, annotation pytoken.Tokens) api.Member {
+func (r *Reader) handWrittenOutput(name string, annotation, statement pytoken.Tokens) api.Member {
 	a := r.annotation(annotation)
-	output := api.Member{Name: name, Type: a.typ}
+	output := api.Member{Name: name, Type: a.typ, Lines: r.lines(statement)}
 	if a.typ != nil {
 		output.Need = need(a.optionals > 0)
 	}

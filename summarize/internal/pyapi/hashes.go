@@ -1,7 +1,6 @@
 package pyapi
 
 import (
-	"bytes"
 	"encoding/binary"
 	"hash/maphash"
 	"slices"
@@ -108,39 +107,6 @@ func countStatements(tokens pytoken.Tokens) int {
 
 func isDocstringAt(tokens pytoken.Tokens, i int) bool {
 	return tokens[i].IsPlainString() && tokens.IsKind(i+1, pytoken.Newline) && (i == 0 || tokens[i-1].Kind >= pytoken.Newline)
-}
-
-// document records the documentation of a member, or of the definition if member is "". A
-// ":param TYPE name:" section counts as that member's, and without the type's spelling.
-func (r *Reader) document(member, text string) {
-	r.startSection(member)
-	empty := len(r.scratch)
-	for text != "" {
-		var line string
-		line, text, _ = strings.Cut(text, "\n")
-		line = strings.TrimSpace(line)
-		if r.file.Generated && strings.HasPrefix(line, ":param ") {
-			r.endSection(empty)
-			var head string
-			head, line, _ = strings.Cut(line[1:], ":")
-			r.startSection(strings.TrimSuffix(head[strings.LastIndexByte(head, ' ')+1:], "_"))
-			empty, line = len(r.scratch), strings.TrimSpace(line)
-		}
-		if line != "" || len(r.scratch) > empty {
-			r.scratch = append(append(r.scratch, line...), '\n')
-		}
-	}
-	r.endSection(empty)
-}
-
-func (r *Reader) startSection(member string) {
-	r.scratch = append(append(append(append(r.scratch[:0], r.owner...), 0), strings.TrimSuffix(member, "_")...), 0)
-}
-
-func (r *Reader) endSection(empty int) {
-	if len(r.scratch) > empty {
-		r.docs = append(r.docs, maphash.Bytes(seed, bytes.TrimRight(r.scratch, "\n")))
-	}
 }
 
 var generatorComments = []string{

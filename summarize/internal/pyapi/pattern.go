@@ -50,6 +50,8 @@ var (
 type captures struct {
 	name, other, text string
 	expr, each, block pytoken.Tokens
+	// statement is all that the pattern matched.
+	statement pytoken.Tokens
 	// count is how many items EACH matched.
 	count int
 }
@@ -93,7 +95,7 @@ func (p pattern) match(tokens pytoken.Tokens, c *captures) bool {
 	if len(tokens) == 0 || p[0].hole == fixed && p[0].token.Text != tokens[0].Text {
 		return false
 	}
-	*c = captures{}
+	*c = captures{statement: tokens}
 	at := 0
 	for i := range p {
 		if at >= len(tokens) {

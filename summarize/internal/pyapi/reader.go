@@ -47,6 +47,8 @@ type Reader struct {
 	// all is a hand-written __all__, or nil.
 	all    map[string]bool
 	config *api.Def
+	// configName is the prefix of the config's keys.
+	configName string
 	// documented is the config value that a docstring at the top level belongs to.
 	documented string
 	// decoratorsHash covers the decorators above the next hand-written statement.
@@ -60,6 +62,8 @@ type Reader struct {
 	// output is the property whose getter is being read.
 	output  api.Member
 	secrets []string
+	// inDocstring is set while a function's docstring is read, as other texts describe no member.
+	inDocstring bool
 }
 
 // Read reads the source of the file at name, a slash-separated path below the package's folder.
@@ -90,7 +94,7 @@ func (r *Reader) start(name, source string) {
 	r.file, r.decoratorsHash = &File{Generated: generated, CodeHashes: map[string]Hash{}}, 0
 	r.name, r.module, r.stem = name, module, strings.TrimSuffix(base, path.Ext(base))
 	r.helpers, r.functions, r.all = map[string]*api.Def{}, map[string]*api.Def{}, nil
-	r.config, r.documented = nil, ""
+	r.config, r.configName, r.documented = nil, "", ""
 	r.scanner.OnComment = r.comment
 	r.scanner.Reset(source)
 }
@@ -106,7 +110,7 @@ func (r *Reader) readModule() error {
 	var marks decorators
 	counted := 0
 	for statement := nextStatement(&r.scanner); statement != nil; statement = nextStatement(&r.scanner) {
-		r.owner, r.class, r.function = "", "", ""
+		r.def, r.owner, r.class, r.function = nil, "", "", ""
 		r.file.Statements += countStatements(statement)
 		if statement.Is(0, "from") && !statement.IsKind(1, pytoken.Name) {
 			r.file.LocalImports++
@@ -181,12 +185,12 @@ func (r *Reader) generatedTopLevel(statement pytoken.Tokens, table spellings) bo
 func (r *Reader) add(def *api.Def) { r.file.Defs = append(r.file.Defs, def) }
 
 // newDef starts a definition, in the module that users import it from.
-func (r *Reader) newDef(kind api.Kind, name string) *api.Def {
+func (r *Reader) newDef(kind api.Kind, name string, statement pytoken.Tokens) *api.Def {
 	module := r.module
 	if r.stem == outputsModule || r.inHandWritten && r.stem != "__init__" {
 		module = api.Join(module, r.stem)
 	}
-	return &api.Def{Kind: kind, Module: module, Name: name, File: r.name, HandWritten: r.inHandWritten}
+	return &api.Def{Kind: kind, Module: module, Name: name, File: r.name, Lines: r.lines(statement), HandWritten: r.inHandWritten}
 }
 
 func isPublic(name string) bool { return name != "" && name[0] != '_' }

@@ -8,10 +8,13 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 )
 
+// nameParameter takes the name of every generated resource.
+const nameParameter = "resource_name"
+
 // resource reads a generated resource class. Its inputs come from the arguments class above it.
 func (r *Reader) resource(c class, marks decorators) {
-	def := r.newDef(api.Resource, c.name)
-	def.Token = marks.token
+	def := r.newDef(api.Resource, c.name, c.statement)
+	def.Token, def.NameParameter = marks.token, nameParameter
 	def.HasID = !c.extends("ComponentResource")
 	r.recordFor(wholeDefinition, "bases", strings.Join(c.bases, ","))
 	if args := r.takeHelper(c.name+"InitArgs", c.name+"Args"); args != nil {
@@ -20,6 +23,8 @@ func (r *Reader) resource(c class, marks decorators) {
 	state := r.takeHelper("_" + c.name + "State")
 	r.add(def)
 	r.secrets = r.secrets[:0]
+	// escaped are the parameters that end in "_".
+	var escaped []string
 	seen := map[string]int{}
 
 	for statement, marks := range r.members(c) {
@@ -40,7 +45,11 @@ func (r *Reader) resource(c class, marks decorators) {
 			r.method(def, f)
 		case resourceMethodSpellings[f.name] != nil:
 			start := len(r.forwarding)
-			r.signature(f)
+			for _, input := range r.signature(f) {
+				if strings.HasSuffix(input.Name, "_") {
+					escaped = append(escaped, input.Name)
+				}
+			}
 			r.body(f.body, resourceMethodSpellings[f.name])
 			seen[f.name]++
 			r.endFunction(start, f, marks, strconv.Itoa(seen[f.name]))
@@ -54,6 +63,10 @@ func (r *Reader) resource(c class, marks decorators) {
 	r.markSecrets(def)
 	if state != nil {
 		addState(def, state)
+	}
+	for _, name := range escaped {
+		setParameter(def.Inputs, name)
+		setParameter(def.State, name)
 	}
 }
 
@@ -91,5 +104,12 @@ func addState(def, state *api.Def) {
 		if output := def.Output(member.Name); output != nil && output.Deprecation == "" {
 			output.Deprecation = member.Deprecation
 		}
+	}
+}
+
+// setParameter finds the input behind a parameter that got a "_" because the constructor needs its name itself.
+func setParameter(inputs []api.Member, parameter string) {
+	if input := api.Find(inputs, strings.TrimSuffix(parameter, "_")); input != nil && api.Find(inputs, parameter) == nil {
+		input.Parameter = parameter
 	}
 }

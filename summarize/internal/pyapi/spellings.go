@@ -149,7 +149,7 @@ var resourceMethodSpellings = map[string]spellings{
 }
 
 var invokeSpellings = slices.Concat(
-	forwarding("argument", `__args__['TEXT'] = NAME`),
+	withEffect(passArgument, `__args__['TEXT'] = NAME`),
 	forwarding("arguments", `__args__ = dict()`),
 	forwarding("options",
 		`opts = pulumi.InvokeOptions.merge(_utilities.get_invoke_opts_defaults(), opts)`,
@@ -198,7 +198,7 @@ func providerCalls() []string {
 
 var configSpellings = slices.Concat(
 	moduleSpellings,
-	forwarding("config", `__config__ = pulumi.Config('TEXT')`),
+	withEffect(setConfigName, `__config__ = pulumi.Config('TEXT')`),
 	withEffect(configVariable, `NAME = __config__.OTHER('TEXT')`, `NAME = __config__.OTHER('TEXT') or EXPR`),
 	withEffect(configStub, `NAME: EXPR`),
 	ignored(

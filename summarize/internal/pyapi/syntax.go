@@ -3,13 +3,15 @@ package pyapi
 import (
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
 
 // function is the parts of a def statement.
 type function struct {
-	name                  string
-	params, returns, body pytoken.Tokens
+	name string
+	// statement is all of it.
+	statement, params, returns, body pytoken.Tokens
 	// inline is set if the body stands on the line of the def.
 	inline bool
 }
@@ -27,6 +29,7 @@ func parseFunction(statement pytoken.Tokens) (f function, ok bool) {
 	if returns.Is(0, "->") {
 		f.returns = returns[1:]
 	}
+	f.statement = statement
 	f.name, f.params, f.body, f.inline = head[1].Text, head.Inside(open), block, len(inline) > 0
 	return f, true
 }
@@ -35,7 +38,8 @@ func parseFunction(statement pytoken.Tokens) (f function, ok bool) {
 type class struct {
 	name  string
 	bases []string
-	body  pytoken.Tokens
+	// statement is all of it.
+	statement, body pytoken.Tokens
 }
 
 func parseClass(statement pytoken.Tokens) (c class, ok bool) {
@@ -48,7 +52,7 @@ func parseClass(statement pytoken.Tokens) (c class, ok bool) {
 			c.bases = append(c.bases, plainName(base.String()))
 		}
 	}
-	c.name, c.body = head[1].Text, block
+	c.name, c.statement, c.body = head[1].Text, statement, block
 	return c, true
 }
 
@@ -70,9 +74,10 @@ func (c class) extends(suffix string) bool {
 
 // param is a named parameter of a function.
 type param struct {
-	name              string
-	annotation, value pytoken.Tokens
-	positional        bool
+	name string
+	// tokens is all of it.
+	tokens, annotation, value pytoken.Tokens
+	positional                bool
 }
 
 // parameters lists the named parameters other than self. The next call overwrites the result.
@@ -89,7 +94,7 @@ func (r *Reader) parameters(f function) []param {
 		declaration, value, _ := part.Cut("=")
 		_, annotation, _ := declaration.Cut(":")
 		if name := part[0].Text; name != "__self__" && (len(annotation) > 0 || len(value) > 0 || name != "self" && name != "cls") {
-			r.params = append(r.params, param{name, annotation, value, positional})
+			r.params = append(r.params, param{name, part, annotation, value, positional})
 		}
 	}
 	return r.params
@@ -152,4 +157,13 @@ func deprecationText(message string) string {
 		return "Deprecated."
 	}
 	return message
+}
+
+// lines returns the lines that some tokens stand on.
+func (r *Reader) lines(tokens pytoken.Tokens) api.Lines {
+	last := len(tokens) - 1
+	for last > 0 && tokens[last].Kind >= pytoken.Newline {
+		last--
+	}
+	return api.Lines{First: int32(r.scanner.Line(tokens[0])), Last: int32(r.scanner.Line(tokens[last]) + strings.Count(tokens[last].Text, "\n"))}
 }

@@ -51,7 +51,7 @@ type Rule struct {
 	Level     Level
 	Direction Direction
 	Aspect    Aspect
-	// Mirror is the rule that applies when the two sides are swapped.
+	// Mirror is the rule that applies when the two sides are swapped, or "" if that gives no finding of its own.
 	Mirror  ID
 	Summary string
 	Advice  string

@@ -13,19 +13,19 @@ import (
 )
 
 func TestTable(t *testing.T) {
-	weight := func(rule rules.Rule) int { return slices.Index(rules.Levels, rule.Level) }
+	rank := func(rule rules.Rule) int { return slices.Index(rules.Levels, rule.Level) }
 	for i, rule := range rules.Table {
 		if rules.Get(rule.ID) != &rules.Table[i] {
 			t.Errorf("%s is in the table twice", rule.ID)
 		}
-		if i > 0 && weight(rule) < weight(rules.Table[i-1]) {
-			t.Errorf("%s stands below a lighter rule", rule.ID)
+		if i > 0 && rank(rule) < rank(rules.Table[i-1]) {
+			t.Errorf("%s stands below a less severe rule", rule.ID)
 		}
 		if rule.Advice == "" && (rule.Level == rules.Breaking || rule.Level == rules.Warning) {
 			t.Errorf("%s does not say what to do", rule.ID)
 		}
-		if rule.ID == rules.ParametersShifted {
-			continue // backwards it is part of input-removed
+		if rule.Mirror == "" && slices.Contains([]rules.ID{rules.ParametersShifted, rules.ImportFails, rules.ImportUndeclared, rules.NameUnknown}, rule.ID) {
+			continue
 		}
 		if mirror := rules.Get(rule.Mirror); mirror == nil || mirror.Direction != rule.Direction || mirror.Aspect != rule.Aspect {
 			t.Errorf("%s has no mirror with its direction and aspect", rule.ID)
