@@ -49,8 +49,14 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	if len(result.Packages) == 1 {
 		report.Package = result.Packages[0].NewName
 	}
-	report.Changes, _ = changes(result.Findings, opts)
+	var changeOf map[*apidiff.Difference]*Change
+	report.Changes, changeOf = changes(result.Findings, opts)
 	report.SchemasCompared = len(opts.OldSchema) > 0 && len(opts.NewSchema) > 0
+	if opts.Program != nil {
+		if err := findUses(report, opts, result.Packages, changeOf); err != nil {
+			return err
+		}
+	}
 	report.Bump = report.suggestBump()
 	report.HiddenBreak = report.Bump == BumpMajor && promisesCompatibility(opts.OldVersion, opts.NewVersion)
 	return nil

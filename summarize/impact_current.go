@@ -18,7 +18,7 @@ func CheckProgram(sdk fs.FS, opts Options) (*Report, error) {
 	if opts.Program == nil {
 		return nil, errors.New("CheckProgram needs Options.Program")
 	}
-	if err := checkRules(opts.Rules); err != nil {
+	if err := checkRules(opts); err != nil {
 		return nil, err
 	}
 	packages := analysis.Open(sdk)
@@ -45,13 +45,12 @@ func CheckProgram(sdk fs.FS, opts Options) (*Report, error) {
 		return cmp.Or(cmp.Compare(a.Module, b.Module), cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Member, b.Member))
 	})
 
-	report := &Report{FormatVersion: formatVersion, NewVersion: opts.NewVersion, Bump: BumpNone, Files: []File{}, Changes: []Change{}}
-	for _, finding := range findings {
-		for _, change := range changes([]analysis.Finding{finding}, opts.Rules) {
-			for _, use := range uses[finding.Differences[0]] {
-				change.addUse(use)
-			}
-			report.Changes = append(report.Changes, change)
+	report := &Report{FormatVersion: formatVersion, NewVersion: opts.NewVersion, Bump: BumpNone, Files: []File{}}
+	var changeOf map[*apidiff.Difference]*Change
+	report.Changes, changeOf = changes(findings, opts)
+	for difference, change := range changeOf {
+		for _, use := range uses[difference] {
+			change.addUse(use)
 		}
 	}
 	if err := search.finish(report); err != nil {
