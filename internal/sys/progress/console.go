@@ -35,9 +35,6 @@ func (c *Console) Warnf(format string, args ...any) {
 // Mask implements Log.
 func (c *Console) Mask(secret string) { c.secrets.Add(secret) }
 
-// Add is Mask.
-func (c *Console) Add(secret string) { c.Mask(secret) }
-
 // Hide replaces each masked secret in text.
 func (c *Console) Hide(text string) string { return c.secrets.Hide(text) }
 
