@@ -153,9 +153,12 @@ func (p *importPlan) variableFor(origin *pyflow.Import, packageName, module stri
 	if module != "" {
 		wanted = fromImport{module: api.Join(packageName, parentOf(module)), name: lastPart(module)}
 	}
-	for _, earlier := range p.added[origin.Statement] {
-		if earlier.module == wanted.module && earlier.name == wanted.name {
-			return earlier.variable
+	inScope := p.file.Tree.Body[:slices.Index(p.file.Tree.Body, origin.Statement)+1]
+	for _, stmt := range append(slices.Clip(inScope), origin.Statement) {
+		for _, earlier := range p.added[stmt] {
+			if earlier.module == wanted.module && earlier.name == wanted.name {
+				return earlier.variable
+			}
 		}
 	}
 	wanted.variable = wanted.name
