@@ -1,3 +1,3 @@
 # shellcheck shell=bash
 # The type checkers that the benchmark and tools/score compare `impact` with.
-conda_env type-checkers pyright=1.1.414 ty=0.0.28
+conda_env type-checkers pyright=1.1.408 'nodejs>=20' ty=0.0.28

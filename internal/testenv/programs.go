@@ -18,8 +18,13 @@ func CPython(t testing.TB) string {
 // PulumiPython returns the path of a Python that can import Pulumi's runtime.
 func PulumiPython(t testing.TB) string {
 	t.Helper()
-	return Tool(t, "conda/pulumi-runtime/bin/python")
+	return Tool(t, pulumiPython)
 }
+
+const pulumiPython = "conda/pulumi-runtime/bin/python"
+
+// PulumiPythonPath is PulumiPython outside tests. The program may be missing.
+func PulumiPythonPath() string { return filepath.Join(ToolsDir(), filepath.FromSlash(pulumiPython)) }
 
 // SelfContainedSchemas returns the paths of the real schemas in ../shared that refer to no other package.
 func SelfContainedSchemas(t testing.TB) []string {

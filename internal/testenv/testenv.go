@@ -49,7 +49,7 @@ func ReadShared(t testing.TB, name string) []byte {
 // $SDKREGEN_TOOLS, else sdkregen-tools in the user's cache folder.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(toolsDir(), filepath.FromSlash(name))
+	path := filepath.Join(ToolsDir(), filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, "needs %s in the tools folder: run .ci/install", name)
 	}
@@ -59,7 +59,7 @@ func Tool(t testing.TB, name string) string {
 // Program returns the path of a program in the tools folder's bin, or on PATH.
 func Program(t testing.TB, name string) string {
 	t.Helper()
-	if path, err := exec.LookPath(filepath.Join(toolsDir(), "bin", name)); err == nil {
+	if path, err := exec.LookPath(filepath.Join(ToolsDir(), "bin", name)); err == nil {
 		return path
 	}
 	path, err := exec.LookPath(name)
@@ -72,7 +72,8 @@ func Program(t testing.TB, name string) string {
 // userCache is found when the program starts, because some tests change HOME later.
 var userCache, _ = os.UserCacheDir()
 
-func toolsDir() string {
+// ToolsDir returns the folder that .ci/install fills.
+func ToolsDir() string {
 	if dir := os.Getenv("SDKREGEN_TOOLS"); dir != "" {
 		return dir
 	}
@@ -81,5 +82,5 @@ func toolsDir() string {
 
 // Path returns PATH with the tools folder's bin in front.
 func Path() string {
-	return filepath.Join(toolsDir(), "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
+	return filepath.Join(ToolsDir(), "bin") + string(os.PathListSeparator) + os.Getenv("PATH")
 }

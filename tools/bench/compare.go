@@ -10,15 +10,28 @@ import (
 	"time"
 )
 
+var (
+	oldScaleway = input{file: "scaleway-v1.11.1.json", scale: 1}
+	newScaleway = input{file: "scaleway-v1.12.0.json", scale: 1}
+)
+
+// scalewayPair returns the absolute paths of the SDKs that the flags name, or else generates two.
+func (b *bench) scalewayPair() (old, current string, err error) {
+	var oldErr, newErr error
+	if b.oldSDK == "" {
+		old, _, oldErr = b.sdk(oldScaleway)
+		current, _, newErr = b.sdk(newScaleway)
+	} else {
+		old, oldErr = filepath.Abs(b.oldSDK)
+		current, newErr = filepath.Abs(b.newSDK)
+	}
+	return old, current, errors.Join(oldErr, newErr)
+}
+
 func (b *bench) listing() error {
-	old, current := b.oldSDK, b.newSDK
-	if old == "" {
-		var oldErr, newErr error
-		old, _, oldErr = b.sdk(input{file: "scaleway-v1.11.1.json", scale: 1})
-		current, _, newErr = b.sdk(input{file: "scaleway-v1.12.0.json", scale: 1})
-		if err := errors.Join(oldErr, newErr); err != nil {
-			return err
-		}
+	old, current, err := b.scalewayPair()
+	if err != nil {
+		return err
 	}
 	costs, err := medians(nil,
 		[]string{"git", "diff", "--no-index", "--numstat", old, current},
@@ -34,7 +47,7 @@ func (b *bench) listing() error {
 		return fmt.Errorf("git lists %d files, and sdkregen %d", files, listed)
 	}
 	b.print(timeRow(fmt.Sprintf("The listing of %d changed files, against git's", files), listing, git, 1))
-	b.print(timeRow("The full report of the same, against git's listing", report, git, 3))
+	b.print(timeRow("The full report of the same, against git's listing", report, git, 2))
 	return nil
 }
 

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+conda_program mypy 'mypy>=1.18'
