@@ -10,19 +10,19 @@ func (r *Repo) enableAutoMerge(p *pull, login, method string) string {
 	case !r.settings.allowsMethod(method):
 		names := map[string]string{"merge": "merge commits are", "squash": "squash merging is", "rebase": "rebase merging is"}
 		return "Merge method " + names[method] + " not allowed on this repository"
-	case p.Draft:
+	case p.state.Draft:
 		return "Pull request Pull request is a draft"
 	case r.settings.UnstableStatus:
 		return "Pull request Pull request is in unstable status"
 	case r.settings.NoRequiredChecks:
 		return "Pull request Pull request is in clean status"
 	}
-	p.AutoMerge, p.AutoMergeBy = method, login
+	p.state.AutoMerge, p.state.AutoMergeBy = method, login
 	return ""
 }
 
 func (r *Repo) isBehind(p *pull) bool {
-	return r.settings.StrictBase && !r.isAncestor(p.baseTip, p.HeadSHA)
+	return r.settings.StrictBase && !r.isAncestor(p.baseTip, p.state.HeadSHA)
 }
 
 // EnableAutoMerge switches auto-merge on, with "merge", "squash" or "rebase".
@@ -38,7 +38,7 @@ func (p Person) EnableAutoMerge(number int, method string) error {
 // DisableAutoMerge switches auto-merge off.
 func (p Person) DisableAutoMerge(number int) {
 	p.repo.server.report(p.onPull(number, func(pull *pull) error {
-		pull.AutoMerge = ""
+		pull.state.AutoMerge = ""
 		return nil
 	}))
 }
@@ -46,14 +46,14 @@ func (p Person) DisableAutoMerge(number int) {
 // SetQueued adds a pull request to the merge queue, which bars pushes to its branch, or takes it out.
 func (p Person) SetQueued(number int, queued bool) {
 	p.repo.server.report(p.onPull(number, func(pull *pull) error {
-		pull.Queued = queued
+		pull.state.Queued = queued
 		return nil
 	}))
 }
 
 func (p Person) onPull(number int, act func(*pull) error) error {
 	return p.on(number, func(it *item) error {
-		if it.pull == nil || !it.Open {
+		if it.pull == nil || !it.issue.Open {
 			return errors.New("it is not an open pull request")
 		}
 		return act(it.pull)
@@ -66,7 +66,7 @@ func (r *Repo) PassChecks(number int) (merged, startsWorkflows bool) {
 	var method, login string
 	r.server.report(r.As("").onPull(number, func(p *pull) error {
 		if !r.isBehind(p) {
-			method, login = p.AutoMerge, p.AutoMergeBy
+			method, login = p.state.AutoMerge, p.state.AutoMergeBy
 		}
 		return nil
 	}))

@@ -33,18 +33,18 @@ func (r *Repo) addComment(it *item, author, body string) (Comment, error) {
 		return Comment{}, err
 	}
 	comment := Comment{ID: r.server.newID(), Author: author, Body: body, Created: r.server.Now()}
-	it.Comments = append(it.Comments, comment)
+	it.issue.Comments = append(it.issue.Comments, comment)
 	return comment, nil
 }
 
 func onComment(handler func(*call, *item, *Comment) error) func(*call) error {
 	return func(c *call) error {
 		for _, it := range c.repo.items {
-			if i := slices.IndexFunc(it.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") }); i >= 0 {
+			if i := slices.IndexFunc(it.issue.Comments, func(comment Comment) bool { return comment.ID == c.number("comment_id") }); i >= 0 {
 				if err := c.requireFor(it); err != nil {
 					return err
 				}
-				return handler(c, it, &it.Comments[i])
+				return handler(c, it, &it.issue.Comments[i])
 			}
 		}
 		return errNotFound
@@ -52,7 +52,7 @@ func onComment(handler func(*call, *item, *Comment) error) func(*call) error {
 }
 
 func listComments(c *call, it *item) error {
-	return c.json(http.StatusOK, page(c, it.Comments, func(comment Comment) object { return c.repo.wireComment(it, comment) }))
+	return c.json(http.StatusOK, page(c, it.issue.Comments, func(comment Comment) object { return c.repo.wireComment(it, comment) }))
 }
 
 func createComment(c *call, it *item) error {
@@ -81,7 +81,7 @@ func editComment(c *call, it *item, comment *Comment) error {
 
 func deleteComment(c *call, it *item, comment *Comment) error {
 	id := comment.ID
-	it.Comments = filter(it.Comments, func(other Comment) bool { return other.ID != id })
+	it.issue.Comments = filter(it.issue.Comments, func(other Comment) bool { return other.ID != id })
 	c.status = http.StatusNoContent
 	return nil
 }

@@ -18,21 +18,21 @@ var mutations = map[string]func(c *call, p *pull, method string) string{
 		return c.repo.enableAutoMerge(p, c.grant.user.login, strings.ToLower(cmp.Or(method, "merge")))
 	},
 	"disablePullRequestAutoMerge": func(_ *call, p *pull, _ string) string {
-		if p.AutoMerge == "" {
+		if p.state.AutoMerge == "" {
 			return "Can't disable auto-merge for this pull request."
 		}
-		p.AutoMerge = ""
+		p.state.AutoMerge = ""
 		return ""
 	},
 	"convertPullRequestToDraft": func(c *call, p *pull, _ string) string {
 		if c.repo.settings.NoDrafts {
 			return "Draft pull requests are not supported in this repository."
 		}
-		p.Draft, p.AutoMerge = true, ""
+		p.state.Draft, p.state.AutoMerge = true, ""
 		return ""
 	},
 	"markPullRequestReadyForReview": func(_ *call, p *pull, _ string) string {
-		p.Draft = false
+		p.state.Draft = false
 		return ""
 	},
 }
@@ -77,7 +77,7 @@ func graphQL(c *call) error {
 		return c.graphQLError("NOT_FOUND", fmt.Sprintf("Could not resolve to a node with the global id of '%s'", in.Variables["id"]))
 	}
 	if field == "node" && strings.Contains(in.Query, "isInMergeQueue") {
-		return c.graphQLData(field, object{"isInMergeQueue": it.pull.Queued})
+		return c.graphQLData(field, object{"isInMergeQueue": it.pull.state.Queued})
 	}
 	if field == "node" {
 		return c.graphQLData(field, wireAutoMergeRequest(it.pull))
@@ -87,7 +87,7 @@ func graphQL(c *call) error {
 	if err != nil {
 		return c.graphQLError("FORBIDDEN", err.Error())
 	}
-	if !it.Open {
+	if !it.issue.Open {
 		return c.graphQLError("UNPROCESSABLE", "Pull request is closed")
 	}
 	if reason := mutate(c, it.pull, in.Variables["method"]); reason != "" {
@@ -97,10 +97,10 @@ func graphQL(c *call) error {
 }
 
 func wireAutoMergeRequest(p *pull) object {
-	if p.AutoMerge == "" {
+	if p.state.AutoMerge == "" {
 		return object{"autoMergeRequest": nil}
 	}
-	return object{"autoMergeRequest": object{"mergeMethod": strings.ToUpper(p.AutoMerge)}}
+	return object{"autoMergeRequest": object{"mergeMethod": strings.ToUpper(p.state.AutoMerge)}}
 }
 
 func (r *Repo) pullNodePrefix() string { return fmt.Sprintf("PR_%d_", r.id) }

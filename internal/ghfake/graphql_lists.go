@@ -42,7 +42,7 @@ func (r *Repo) pullsByHead(variables map[string]string) (object, error) {
 	fields := object{}
 	for alias, head := range variables {
 		if strings.HasPrefix(alias, "head") {
-			found := newestFirst(filter(r.pulls(), func(it *item) bool { return it.pull.Head == head }))
+			found := newestFirst(filter(r.pulls(), func(it *item) bool { return it.pull.state.Head == head }))
 			fields[alias] = object{
 				"pageInfo": object{"hasNextPage": len(found) > graphQLPage},
 				"nodes":    mapSlice(found[:min(len(found), graphQLPage)], r.pullNode),
@@ -54,20 +54,20 @@ func (r *Repo) pullsByHead(variables map[string]string) (object, error) {
 
 func (r *Repo) pullNode(it *item) object {
 	p, state := it.pull, strings.ToUpper(it.state())
-	if p.Merged {
+	if p.state.Merged {
 		state = "MERGED"
 	}
-	user := r.server.user(it.Author)
+	user := r.server.user(it.issue.Author)
 	author := object{"__typename": "User", "login": user.login, "databaseId": user.id}
 	if user.isBot() {
 		author.set(object{"__typename": "Bot", "login": strings.TrimSuffix(user.login, "[bot]")})
 	}
 	return wireAutoMergeRequest(p).set(object{
-		"number": it.Number, "id": r.pullNodePrefix() + strconv.Itoa(it.Number), "url": r.itemURL(it),
-		"title": it.Title, "body": it.Body, "state": state, "isDraft": p.Draft, "createdAt": it.created, "author": author,
-		"headRefName": p.Head, "headRefOid": p.HeadSHA, "baseRefName": p.Base, "baseRefOid": p.baseSHA,
-		"repository": object{"nameWithOwner": r.FullName()}, "isCrossRepository": p.HeadRepo != r,
-		"labels": object{"nodes": mapSlice(it.Labels, func(name string) object { return object{"name": name} })},
+		"number": it.issue.Number, "id": r.pullNodePrefix() + strconv.Itoa(it.issue.Number), "url": r.itemURL(it),
+		"title": it.issue.Title, "body": it.issue.Body, "state": state, "isDraft": p.state.Draft, "createdAt": it.created, "author": author,
+		"headRefName": p.state.Head, "headRefOid": p.state.HeadSHA, "baseRefName": p.state.Base, "baseRefOid": p.baseSHA,
+		"repository": object{"nameWithOwner": r.FullName()}, "isCrossRepository": p.state.HeadRepo != r,
+		"labels": object{"nodes": mapSlice(it.issue.Labels, func(name string) object { return object{"name": name} })},
 	})
 }
 

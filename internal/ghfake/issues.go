@@ -24,7 +24,7 @@ type Issue struct {
 
 // item is an issue or a pull request.
 type item struct {
-	Issue
+	issue           Issue
 	id              int64
 	created, closed time.Time
 	// pull is nil for an issue.
@@ -38,17 +38,17 @@ func (r *Repo) Issues() []Issue {
 }
 
 func (r *Repo) copyIssue(it *item) Issue {
-	issue := it.Issue
-	issue.URL, issue.Labels, issue.Assignees = r.itemURL(it), slices.Clone(it.Labels), slices.Clone(it.Assignees)
-	issue.Comments = slices.Clone(it.Comments)
+	issue := it.issue
+	issue.URL, issue.Labels, issue.Assignees = r.itemURL(it), slices.Clone(it.issue.Labels), slices.Clone(it.issue.Assignees)
+	issue.Comments = slices.Clone(it.issue.Comments)
 	return issue
 }
 
 func (r *Repo) itemURL(it *item) string {
 	if it.pull != nil {
-		return fmt.Sprintf("%s/pull/%d", r.URL(), it.Number)
+		return fmt.Sprintf("%s/pull/%d", r.URL(), it.issue.Number)
 	}
-	return fmt.Sprintf("%s/issues/%d", r.URL(), it.Number)
+	return fmt.Sprintf("%s/issues/%d", r.URL(), it.issue.Number)
 }
 
 func (r *Repo) item(number int64) (*item, error) {
@@ -70,7 +70,7 @@ func (r *Repo) addItem(author, title, body string, p *pull) (*item, error) {
 		return nil, err
 	}
 	it := &item{
-		Issue: Issue{Number: len(r.items) + 1, Title: title, Body: body, Author: author, Open: true},
+		issue: Issue{Number: len(r.items) + 1, Title: title, Body: body, Author: author, Open: true},
 		id:    r.server.newID(), created: r.server.Now(), pull: p,
 	}
 	r.items = append(r.items, it)
@@ -83,7 +83,7 @@ type change struct {
 }
 
 func (r *Repo) edit(it *item, to change) error {
-	title, body := *cmp.Or(to.Title, &it.Title), *cmp.Or(to.Body, &it.Body)
+	title, body := *cmp.Or(to.Title, &it.issue.Title), *cmp.Or(to.Body, &it.issue.Body)
 	if err := checkText(title, body); err != nil {
 		return err
 	}
@@ -98,19 +98,19 @@ func (r *Repo) edit(it *item, to change) error {
 	default:
 		return invalidField("Issue", "state", "invalid")
 	}
-	it.Title, it.Body = title, body
+	it.issue.Title, it.issue.Body = title, body
 	return nil
 }
 
 func (r *Repo) close(it *item) {
-	it.Open, it.closed = false, r.server.Now()
+	it.issue.Open, it.closed = false, r.server.Now()
 	if it.pull != nil {
-		it.pull.AutoMerge, it.pull.Queued = "", false
+		it.pull.state.AutoMerge, it.pull.state.Queued = "", false
 	}
 }
 
 func (it *item) state() string {
-	if it.Open {
+	if it.issue.Open {
 		return "open"
 	}
 	return "closed"
@@ -148,7 +148,7 @@ func onIssue(handler func(*call, *item) error) func(*call) error {
 
 func listIssues(c *call) error {
 	found := filter(c.repo.items, func(it *item) bool {
-		return c.wantsState(it) && strings.EqualFold(cmp.Or(c.query("creator"), it.Author), it.Author)
+		return c.wantsState(it) && strings.EqualFold(cmp.Or(c.query("creator"), it.issue.Author), it.issue.Author)
 	})
 	return c.json(http.StatusOK, page(c, newestFirst(found), c.repo.wireIssue))
 }

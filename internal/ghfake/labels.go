@@ -24,17 +24,17 @@ func addLabels(c *call, it *item) error {
 		}
 	}
 	c.repo.settings.Labels = addNames(c.repo.settings.Labels, in.Labels...)
-	it.Labels = addNames(it.Labels, in.Labels...)
-	return c.json(http.StatusOK, mapSlice(it.Labels, c.repo.wireLabel))
+	it.issue.Labels = addNames(it.issue.Labels, in.Labels...)
+	return c.json(http.StatusOK, mapSlice(it.issue.Labels, c.repo.wireLabel))
 }
 
 func removeLabel(c *call, it *item) error {
 	label := sameName(c.req.PathValue("name"))
-	if !slices.ContainsFunc(it.Labels, label) {
+	if !slices.ContainsFunc(it.issue.Labels, label) {
 		return refuse(http.StatusNotFound, "Label does not exist")
 	}
-	it.Labels = slices.DeleteFunc(it.Labels, label)
-	return c.json(http.StatusOK, mapSlice(it.Labels, c.repo.wireLabel))
+	it.issue.Labels = slices.DeleteFunc(it.issue.Labels, label)
+	return c.json(http.StatusOK, mapSlice(it.issue.Labels, c.repo.wireLabel))
 }
 
 // addAssignees silently passes over people with no access, as GitHub does.
@@ -43,6 +43,6 @@ func addAssignees(c *call, it *item) error {
 	if err := c.decode(&in); err != nil {
 		return err
 	}
-	it.Assignees = addNames(it.Assignees, filter(in.Assignees, func(login string) bool { return c.repo.role(login) > None })...)
+	it.issue.Assignees = addNames(it.issue.Assignees, filter(in.Assignees, func(login string) bool { return c.repo.role(login) > None })...)
 	return c.json(http.StatusCreated, c.repo.wireIssue(it))
 }

@@ -33,7 +33,7 @@ func (p Person) number(it *item, err error) int {
 		p.repo.server.report(err)
 		return 0
 	}
-	return it.Number
+	return it.issue.Number
 }
 
 func (p Person) on(number int, act func(*item) error) error {
@@ -71,7 +71,7 @@ func (p Person) EditBody(number int, body string) {
 // Label adds labels.
 func (p Person) Label(number int, labels ...string) {
 	p.repo.server.report(p.on(number, func(it *item) error {
-		it.Labels = addNames(it.Labels, labels...)
+		it.issue.Labels = addNames(it.issue.Labels, labels...)
 		return nil
 	}))
 }
@@ -79,7 +79,7 @@ func (p Person) Label(number int, labels ...string) {
 // Unlabel removes a label.
 func (p Person) Unlabel(number int, label string) {
 	p.repo.server.report(p.on(number, func(it *item) error {
-		it.Labels = slices.DeleteFunc(it.Labels, sameName(label))
+		it.issue.Labels = slices.DeleteFunc(it.issue.Labels, sameName(label))
 		return nil
 	}))
 }
@@ -104,7 +104,7 @@ func (p Person) Squash(number int) error { return p.merge(number, true) }
 func (p Person) merge(number int, squash bool) error {
 	r, notMergeable := p.repo, refuse(http.StatusMethodNotAllowed, "Pull Request is not mergeable")
 	return p.on(number, func(it *item) error {
-		if it.pull == nil || !it.Open || it.pull.Draft {
+		if it.pull == nil || !it.issue.Open || it.pull.state.Draft {
 			return notMergeable
 		}
 		tree, err := r.mergedTree(it.pull)
@@ -114,17 +114,17 @@ func (p Person) merge(number int, squash bool) error {
 		if tree == "" {
 			return notMergeable
 		}
-		author, message := p.login, fmt.Sprintf("Merge pull request #%d from %s/%s\n", number, it.pull.HeadRepo.owner(), it.pull.Head)
-		parents := []string{it.pull.baseTip, it.pull.HeadSHA}
+		author, message := p.login, fmt.Sprintf("Merge pull request #%d from %s/%s\n", number, it.pull.state.HeadRepo.owner(), it.pull.state.Head)
+		parents := []string{it.pull.baseTip, it.pull.state.HeadSHA}
 		if squash {
-			author, message, parents = it.Author, fmt.Sprintf("%s (#%d)\n", it.Title, number), parents[:1]
+			author, message, parents = it.issue.Author, fmt.Sprintf("%s (#%d)\n", it.issue.Title, number), parents[:1]
 		}
 		commit, err := r.commitTree(author, message, tree, parents...)
 		if err != nil {
 			return err
 		}
-		it.pull.Merged = true
+		it.pull.state.Merged = true
 		r.close(it)
-		return r.updateRef(heads+it.pull.Base, commit)
+		return r.updateRef(heads+it.pull.state.Base, commit)
 	})
 }

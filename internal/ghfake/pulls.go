@@ -37,7 +37,7 @@ type PullState struct {
 }
 
 type pull struct {
-	PullState
+	state PullState
 	// baseSHA is the base when the head last moved, which is what GitHub shows; baseTip is its tip.
 	baseSHA, baseTip string
 	// testMerge is the merge of the current head and base, once it has been tried.
@@ -77,7 +77,7 @@ func (r *Repo) PullRequest(number int) PullRequest {
 }
 
 func (r *Repo) copyPull(it *item) PullRequest {
-	state := it.pull.PullState
+	state := it.pull.state
 	state.Reviewers, state.Teams = slices.Clone(state.Reviewers), slices.Clone(state.Teams)
 	return PullRequest{r.copyIssue(it), state}
 }
@@ -94,22 +94,22 @@ func (r *Repo) pull(number int64) (*item, error) {
 }
 
 func (r *Repo) openPull(author string, in NewPullRequest) (*item, error) {
-	p := &pull{PullState: PullState{HeadRepo: r, Head: in.Head, Base: cmp.Or(in.Base, r.settings.defaultBranch()), Draft: in.Draft}}
+	p := &pull{state: PullState{HeadRepo: r, Head: in.Head, Base: cmp.Or(in.Base, r.settings.defaultBranch()), Draft: in.Draft}}
 	if owner, branch, ok := strings.Cut(in.Head, ":"); ok {
-		p.Head = branch
-		p.HeadRepo = find(r.server.allRepos(), func(other *Repo) bool {
+		p.state.Head = branch
+		p.state.HeadRepo = find(r.server.allRepos(), func(other *Repo) bool {
 			return (other == r || other.parent == r) && strings.EqualFold(other.owner(), owner)
 		})
 	}
 	switch {
-	case p.HeadRepo == nil || p.HeadRepo.tip(p.Head) == "":
+	case p.state.HeadRepo == nil || p.state.HeadRepo.tip(p.state.Head) == "":
 		return nil, invalidField("PullRequest", "head", "invalid")
-	case r.tip(p.Base) == "":
+	case r.tip(p.state.Base) == "":
 		return nil, invalidField("PullRequest", "base", "invalid")
 	case r.hasOpenDuplicate(p):
-		return nil, invalid("PullRequest", "A pull request already exists for %s:%s.", p.HeadRepo.owner(), p.Head)
-	case r.isAncestor(p.HeadRepo.tip(p.Head), r.tip(p.Base)):
-		return nil, invalid("PullRequest", "No commits between %s and %s", p.Base, p.Head)
+		return nil, invalid("PullRequest", "A pull request already exists for %s:%s.", p.state.HeadRepo.owner(), p.state.Head)
+	case r.isAncestor(p.state.HeadRepo.tip(p.state.Head), r.tip(p.state.Base)):
+		return nil, invalid("PullRequest", "No commits between %s and %s", p.state.Base, p.state.Head)
 	case in.Draft && r.settings.NoDrafts:
 		return nil, refuse(http.StatusUnprocessableEntity, "Draft pull requests are not supported in this repository.")
 	}
@@ -122,20 +122,20 @@ func (r *Repo) openPull(author string, in NewPullRequest) (*item, error) {
 
 func (r *Repo) hasOpenDuplicate(p *pull) bool {
 	return slices.ContainsFunc(r.pulls(), func(it *item) bool {
-		return it.Open && it.pull.HeadRepo == p.HeadRepo && it.pull.Head == p.Head && it.pull.Base == p.Base
+		return it.issue.Open && it.pull.state.HeadRepo == p.state.HeadRepo && it.pull.state.Head == p.state.Head && it.pull.state.Base == p.state.Base
 	})
 }
 
 // followHead moves a pull request, and its ref, to the tip of its branch.
 func (r *Repo) followHead(it *item) (err error) {
-	p, name := it.pull, fmt.Sprintf("refs/pull/%d/head", it.Number)
-	p.HeadSHA, p.baseSHA, p.baseTip, p.testMerge = p.HeadRepo.tip(p.Head), r.tip(p.Base), r.tip(p.Base), nil
-	if p.HeadRepo == r {
-		_, err = r.git("update-ref", name, p.HeadSHA)
+	p, name := it.pull, fmt.Sprintf("refs/pull/%d/head", it.issue.Number)
+	p.state.HeadSHA, p.baseSHA, p.baseTip, p.testMerge = p.state.HeadRepo.tip(p.state.Head), r.tip(p.state.Base), r.tip(p.state.Base), nil
+	if p.state.HeadRepo == r {
+		_, err = r.git("update-ref", name, p.state.HeadSHA)
 	} else {
-		_, err = r.git("fetch", "--quiet", "--no-tags", p.HeadRepo.dir, "+"+heads+p.Head+":"+name)
+		_, err = r.git("fetch", "--quiet", "--no-tags", p.state.HeadRepo.dir, "+"+heads+p.state.Head+":"+name)
 	}
-	r.refs[name] = ref{p.HeadSHA, p.HeadSHA}
+	r.refs[name] = ref{p.state.HeadSHA, p.state.HeadSHA}
 	return err
 }
 
@@ -143,12 +143,12 @@ func (r *Repo) followHead(it *item) (err error) {
 func (r *Repo) syncPulls() error {
 	for _, it := range r.pulls() {
 		p := it.pull
-		head, base := p.HeadRepo.tip(p.Head), r.tip(p.Base)
+		head, base := p.state.HeadRepo.tip(p.state.Head), r.tip(p.state.Base)
 		switch {
-		case !it.Open:
+		case !it.issue.Open:
 		case head == "" || base == "":
 			r.close(it)
-		case head != p.HeadSHA:
+		case head != p.state.HeadSHA:
 			if err := r.followHead(it); err != nil {
 				return err
 			}
@@ -157,8 +157,8 @@ func (r *Repo) syncPulls() error {
 			}
 		case base != p.baseTip:
 			p.baseTip, p.testMerge = base, nil
-			p.Merged = r.isAncestor(head, base)
-			if p.Merged {
+			p.state.Merged = r.isAncestor(head, base)
+			if p.state.Merged {
 				r.close(it)
 			}
 		}
@@ -168,28 +168,28 @@ func (r *Repo) syncPulls() error {
 
 func (r *Repo) reopen(it *item) error {
 	if p := it.pull; p != nil {
-		switch head := p.HeadRepo.tip(p.Head); {
-		case p.Merged:
+		switch head := p.state.HeadRepo.tip(p.state.Head); {
+		case p.state.Merged:
 			return invalid("PullRequest", "state cannot be changed. The pull request has been merged.")
 		case head == "":
-			return invalid("PullRequest", "state cannot be changed. The %s branch has been deleted.", p.Head)
-		case !p.HeadRepo.isAncestor(p.HeadSHA, head):
-			return invalid("PullRequest", "state cannot be changed. The %s branch was force-pushed or recreated.", p.Head)
+			return invalid("PullRequest", "state cannot be changed. The %s branch has been deleted.", p.state.Head)
+		case !p.state.HeadRepo.isAncestor(p.state.HeadSHA, head):
+			return invalid("PullRequest", "state cannot be changed. The %s branch was force-pushed or recreated.", p.state.Head)
 		case r.hasOpenDuplicate(p):
-			return invalid("PullRequest", "state cannot be changed. There is already an open pull request from %s to %s.", p.Head, p.Base)
+			return invalid("PullRequest", "state cannot be changed. There is already an open pull request from %s to %s.", p.state.Head, p.state.Base)
 		}
 		if err := r.followHead(it); err != nil {
 			return err
 		}
 	}
-	it.Open = true
+	it.issue.Open = true
 	return nil
 }
 
 // mergedTree returns the tree that merging gives, or "" for a conflict. It needs git 2.38.
 func (r *Repo) mergedTree(p *pull) (string, error) {
 	if p.testMerge == nil {
-		tree, err := r.git("merge-tree", "--write-tree", "--allow-unrelated-histories", p.baseTip, p.HeadSHA)
+		tree, err := r.git("merge-tree", "--write-tree", "--allow-unrelated-histories", p.baseTip, p.state.HeadSHA)
 		if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
 			tree = ""
 		} else if err != nil {

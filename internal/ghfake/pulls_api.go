@@ -12,8 +12,8 @@ func listPulls(c *call) error {
 	owner, branch, byHead := strings.Cut(c.query("head"), ":")
 	found := filter(c.repo.pulls(), func(it *item) bool {
 		p := it.pull
-		return c.wantsState(it) && cmp.Or(c.query("base"), p.Base) == p.Base &&
-			(!byHead || strings.EqualFold(owner, p.HeadRepo.owner()) && branch == p.Head)
+		return c.wantsState(it) && cmp.Or(c.query("base"), p.state.Base) == p.state.Base &&
+			(!byHead || strings.EqualFold(owner, p.state.HeadRepo.owner()) && branch == p.state.Head)
 	})
 	return c.json(http.StatusOK, page(c, newestFirst(found), c.repo.wirePullSummary))
 }
@@ -43,7 +43,7 @@ func getPull(c *call) error {
 		return err
 	}
 	beforeTestMerge := c.repo.wirePull(it)
-	if !it.Open {
+	if !it.issue.Open {
 		return c.json(http.StatusOK, beforeTestMerge)
 	}
 	// Where git is too old to try the merge, mergeability stays unknown.
@@ -76,7 +76,7 @@ func requestReviewers(c *call) error {
 	if err := c.decode(&in); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(in.Reviewers, sameName(it.Author)) {
+	if slices.ContainsFunc(in.Reviewers, sameName(it.issue.Author)) {
 		return refuse(http.StatusUnprocessableEntity, "Review cannot be requested from pull request author.")
 	}
 	if slices.ContainsFunc(in.Reviewers, func(login string) bool { return c.repo.role(login) == None }) ||
@@ -85,6 +85,6 @@ func requestReviewers(c *call) error {
 			"One or more of the users or teams you specified is not a collaborator of the %s repository.", c.repo.FullName())
 	}
 	p := it.pull
-	p.Reviewers, p.Teams = addNames(p.Reviewers, in.Reviewers...), addNames(p.Teams, in.Teams...)
+	p.state.Reviewers, p.state.Teams = addNames(p.state.Reviewers, in.Reviewers...), addNames(p.state.Teams, in.Teams...)
 	return c.json(http.StatusCreated, c.repo.wirePullSummary(it))
 }

@@ -61,7 +61,7 @@ func (c *call) violatedRule(p push) *rejection {
 }
 
 func (r *Repo) isQueued(ref string) bool {
-	return slices.ContainsFunc(r.pulls(), func(it *item) bool { return it.pull.Queued && heads+it.pull.Head == ref })
+	return slices.ContainsFunc(r.pulls(), func(it *item) bool { return it.pull.state.Queued && heads+it.pull.state.Head == ref })
 }
 
 // missingLFSObject returns an object that one of the blobs, given one a line, points at in vain, or "".

@@ -26,7 +26,7 @@ type Release struct {
 }
 
 type release struct {
-	Release
+	given  Release
 	id     int64
 	assets []asset
 }
@@ -47,7 +47,7 @@ func (r *Repo) Publish(rel Release) {
 	if rel.Published.IsZero() {
 		rel.Published = r.server.Now()
 	}
-	made := &release{Release: rel, id: r.server.newID()}
+	made := &release{given: rel, id: r.server.newID()}
 	for _, name := range slices.Sorted(maps.Keys(rel.Assets)) {
 		made.assets = append(made.assets, asset{r.server.newID(), name, rel.Assets[name]})
 	}
@@ -65,7 +65,7 @@ func (r *Repo) Withdraw(tag string) {
 }
 
 func (r *Repo) dropRelease(tag string) {
-	r.releases = filter(r.releases, func(rel *release) bool { return rel.Tag != tag })
+	r.releases = filter(r.releases, func(rel *release) bool { return rel.given.Tag != tag })
 }
 
 // Tag sets a tag, with no release, at a branch or commit. "" is the default branch.
@@ -105,7 +105,7 @@ func listReleases(c *call) error {
 	if number > (maxListedReleases+size-1)/size {
 		return refuse(http.StatusUnprocessableEntity, "Only the first %d results are available.", maxListedReleases)
 	}
-	visible := filter(c.repo.releases, func(rel *release) bool { return !rel.Draft || c.may(contents, CanWrite) })
+	visible := filter(c.repo.releases, func(rel *release) bool { return !rel.given.Draft || c.may(contents, CanWrite) })
 	return c.json(http.StatusOK, page(c, newestFirst(visible), c.repo.wireRelease))
 }
 
@@ -133,7 +133,7 @@ func downloadAsset(c *call) error {
 	defer repo.lock()()
 	for _, rel := range repo.releases {
 		for _, a := range rel.assets {
-			if rel.Tag+"/"+a.name == c.req.PathValue("file") && !rel.Draft && !repo.settings.Private {
+			if rel.given.Tag+"/"+a.name == c.req.PathValue("file") && !rel.given.Draft && !repo.settings.Private {
 				return c.redirectToAsset(a)
 			}
 		}
@@ -151,12 +151,12 @@ func (r *Repo) wireRelease(rel *release) object {
 	self := fmt.Sprintf("%s/releases/%d", r.apiURL(), rel.id)
 	wire := node("RE", rel.id).set(object{
 		"url": self, "assets_url": self + "/assets", "upload_url": self + "/assets{?name,label}",
-		"html_url": r.URL() + "/releases/tag/" + rel.Tag, "tag_name": rel.Tag, "name": rel.Tag, "body": orNull(rel.Notes),
-		"target_commitish": r.settings.defaultBranch(), "draft": rel.Draft, "prerelease": rel.Prerelease,
-		"created_at": rel.Published, "published_at": rel.Published, "author": r.server.wireUser(r.owner()),
+		"html_url": r.URL() + "/releases/tag/" + rel.given.Tag, "tag_name": rel.given.Tag, "name": rel.given.Tag, "body": orNull(rel.given.Notes),
+		"target_commitish": r.settings.defaultBranch(), "draft": rel.given.Draft, "prerelease": rel.given.Prerelease,
+		"created_at": rel.given.Published, "published_at": rel.given.Published, "author": r.server.wireUser(r.owner()),
 		"assets": mapSlice(rel.assets, func(a asset) object { return r.wireAsset(rel, a) }),
 	}).fill(nil, "tarball_url zipball_url")
-	if rel.Draft {
+	if rel.given.Draft {
 		wire["published_at"] = nil
 	}
 	return wire
@@ -165,8 +165,8 @@ func (r *Repo) wireRelease(rel *release) object {
 func (r *Repo) wireAsset(rel *release, a asset) object {
 	return node("RA", a.id).set(object{
 		"url": fmt.Sprintf("%s/releases/assets/%d", r.apiURL(), a.id), "name": a.name, "size": len(a.content),
-		"browser_download_url": r.URL() + "/releases/download/" + rel.Tag + "/" + url.PathEscape(a.name),
+		"browser_download_url": r.URL() + "/releases/download/" + rel.given.Tag + "/" + url.PathEscape(a.name),
 		"content_type":         "application/octet-stream", "state": "uploaded", "download_count": 0,
-		"created_at": rel.Published, "updated_at": rel.Published,
+		"created_at": rel.given.Published, "updated_at": rel.given.Published,
 	}).fill(nil, "digest label uploader")
 }

@@ -94,21 +94,21 @@ func (r *Repo) wireLabel(name string) object {
 }
 
 func (r *Repo) issueAPIURL(it *item) string {
-	return fmt.Sprintf("%s/issues/%d", r.apiURL(), it.Number)
+	return fmt.Sprintf("%s/issues/%d", r.apiURL(), it.issue.Number)
 }
 
 // wireItem is what issues and pull requests share.
 func (r *Repo) wireItem(it *item) object {
 	return node("I", it.id).set(object{
-		"number": it.Number, "html_url": r.itemURL(it), "title": it.Title, "body": orNull(it.Body), "state": it.state(),
-		"user": r.server.wireUser(it.Author), "labels": mapSlice(it.Labels, r.wireLabel), "assignees": mapSlice(it.Assignees, r.server.wireUser),
-		"created_at": it.created, "updated_at": it.created, "closed_at": timeIf(!it.Open, it.closed),
+		"number": it.issue.Number, "html_url": r.itemURL(it), "title": it.issue.Title, "body": orNull(it.issue.Body), "state": it.state(),
+		"user": r.server.wireUser(it.issue.Author), "labels": mapSlice(it.issue.Labels, r.wireLabel), "assignees": mapSlice(it.issue.Assignees, r.server.wireUser),
+		"created_at": it.created, "updated_at": it.created, "closed_at": timeIf(!it.issue.Open, it.closed),
 		"locked": false, "author_association": "NONE",
 	}).fill(nil, "assignee milestone")
 }
 
 func (r *Repo) wireIssue(it *item) object {
-	issue := r.wireItem(it).set(object{"url": r.issueAPIURL(it), "repository_url": r.apiURL(), "comments": len(it.Comments)}).
+	issue := r.wireItem(it).set(object{"url": r.issueAPIURL(it), "repository_url": r.apiURL(), "comments": len(it.issue.Comments)}).
 		links(r.issueAPIURL(it), "comments events labels")
 	if it.pull != nil {
 		issue["pull_request"] = object{}.fill(r.itemURL(it), "url html_url diff_url patch_url")
@@ -130,25 +130,25 @@ func (r *Repo) wireBranch(branch, sha string) object {
 
 // wirePullSummary is a pull request in a list, which lacks "merged" and "mergeable".
 func (r *Repo) wirePullSummary(it *item) object {
-	p, self := it.pull, fmt.Sprintf("%s/pulls/%d", r.apiURL(), it.Number)
+	p, self := it.pull, fmt.Sprintf("%s/pulls/%d", r.apiURL(), it.issue.Number)
 	wire := r.wireItem(it).set(object{
-		"node_id": fmt.Sprint(r.pullNodePrefix(), it.Number), "url": self, "issue_url": r.issueAPIURL(it),
-		"head": p.HeadRepo.wireBranch(p.Head, p.HeadSHA), "base": r.wireBranch(p.Base, p.baseSHA),
-		"draft": p.Draft, "merged_at": timeIf(p.Merged, it.closed), "requested_reviewers": mapSlice(p.Reviewers, r.server.wireUser),
+		"node_id": fmt.Sprint(r.pullNodePrefix(), it.issue.Number), "url": self, "issue_url": r.issueAPIURL(it),
+		"head": p.state.HeadRepo.wireBranch(p.state.Head, p.state.HeadSHA), "base": r.wireBranch(p.state.Base, p.baseSHA),
+		"draft": p.state.Draft, "merged_at": timeIf(p.state.Merged, it.closed), "requested_reviewers": mapSlice(p.state.Reviewers, r.server.wireUser),
 		"_links": object{}.fill(object{"href": self}, "comments commits statuses html issue review_comments review_comment self"),
 	}).fill(nil, "merge_commit_sha auto_merge").links(self, "comments commits diff patch review_comment review_comments statuses")
-	if p.AutoMerge != "" {
-		wire["auto_merge"] = object{"enabled_by": r.server.wireUser(p.AutoMergeBy), "merge_method": p.AutoMerge, "commit_title": it.Title, "commit_message": ""}
+	if p.state.AutoMerge != "" {
+		wire["auto_merge"] = object{"enabled_by": r.server.wireUser(p.state.AutoMergeBy), "merge_method": p.state.AutoMerge, "commit_title": it.issue.Title, "commit_message": ""}
 	}
 	return wire
 }
 
 func (r *Repo) wirePull(it *item) object {
 	wire := r.wirePullSummary(it).set(object{
-		"merged": it.pull.Merged, "mergeable_state": "unknown", "maintainer_can_modify": false, "comments": len(it.Comments),
+		"merged": it.pull.state.Merged, "mergeable_state": "unknown", "maintainer_can_modify": false, "comments": len(it.issue.Comments),
 	}).fill(nil, "mergeable merged_by").fill(0, "additions changed_files commits deletions review_comments")
 	trial := it.pull.testMerge
-	if it.Open && trial != nil {
+	if it.issue.Open && trial != nil {
 		wire.set(object{"mergeable": true, "mergeable_state": "clean"})
 		if trial.tree == "" {
 			wire.set(object{"mergeable": false, "mergeable_state": "dirty"})
