@@ -36,6 +36,9 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 	for _, pkg := range setup.Packages {
 		env.Log.Infof("found %s (%s): upstream %s, SDK in %s", pkg.ID(), pkg.Kind, cmp.Or(pkg.Upstream.Registry, pkg.Upstream.GitHub), pkg.SDK)
 	}
+	if setup.ReviewedProjects > 0 {
+		env.Log.Infof("found Pulumi projects in Python whose SDKs other pull requests move: %d", setup.ReviewedProjects)
+	}
 	env.Log.Warnf("sdkregen/sdkregen@v1 is not published: in the workflow, put the address of your copy after `uses:`")
 	if opts.DryRun {
 		var documents []string
@@ -72,9 +75,16 @@ func setupText(setup Setup, outcomes []Outcome, app bool) string {
 	}
 	text.WriteString("\nTo finish:\n")
 	for i, step := range steps {
-		fmt.Fprintf(&text, "  %d. %s\n", i+1, step)
+		fmt.Fprintf(&text, "  %d. %s\n", i+1, strings.ReplaceAll(strings.ReplaceAll(step, "\n", "\n     "), "     \n", "\n"))
 	}
-	text.WriteString("\nThe workflow then runs daily, and from the Actions tab. `sdkregen check` says now what is behind.\n")
+	if setup.ReviewedProjects > 0 {
+		text.WriteString("\nEach pull request that moves an SDK then gets a comment with the lines that it breaks.\n")
+		text.WriteString("`sdkregen impact` says now what the latest releases would break.\n")
+	}
+	if len(setup.Packages) == 0 {
+		return text.String()
+	}
+	text.WriteString("\nThe upgrade workflow then runs daily, and from the Actions tab. `sdkregen check` says now what is behind.\n")
 	if !app {
 		text.WriteString("Your checks wait for approval on its pull requests; with a GitHub App (init --app) they start by themselves.\n")
 	}

@@ -4,6 +4,7 @@ package scaffold
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,9 @@ type Request struct {
 // Setup is all that a repository needs.
 type Setup struct {
 	Packages []project.Package
-	Files    []File
+	// ReviewedProjects counts the Python projects that get the review workflow.
+	ReviewedProjects int
+	Files            []File
 	// Steps are sentences on what is left to do by hand.
 	Steps []string
 }
@@ -47,28 +50,42 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 	var setup Setup
 	if len(r.Settings) == 0 && r.Version == "" {
 		setup.Packages, err = r.packages(settings)
-		if errors.Is(err, detect.ErrNoPackage) {
-			err = whatIsMissing(config.Package{})
-		}
 	} else {
 		err = setup.addConfig(ctx, r, settings.Path)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, detect.ErrNoPackage) {
 		return Setup{}, err
 	}
-
-	w := workflow{
-		Dir: r.Dir, App: r.App, Minute: minuteFor(setup.Packages[0].ID()),
-		TwoJobs: slices.ContainsFunc(setup.Packages, func(pkg project.Package) bool { return pkg.RunsCode }),
-		Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
+	toReview := projectsToReview(r.Tree, r.Dir, setup.Packages)
+	if len(setup.Packages)+len(toReview) == 0 {
+		return Setup{}, whatIsMissing(config.Package{})
 	}
+	if len(setup.Packages) > 0 {
+		w := workflow{
+			Dir: r.Dir, App: r.App, Minute: minuteFor(setup.Packages[0].ID()),
+			TwoJobs: slices.ContainsFunc(setup.Packages, func(pkg project.Package) bool { return pkg.RunsCode }),
+			Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
+		}
+		if err := setup.addWorkflow(r.Tree, w); err != nil {
+			return Setup{}, err
+		}
+		setup.Steps = stepsByHand(r.Tree, w, settings, setup.Packages)
+	}
+	if len(toReview) == 0 {
+		return setup, nil
+	}
+	err = setup.addReview(r, toReview)
+	return setup, err
+}
+
+func (s *Setup) addWorkflow(tree fs.FS, w workflow) (err error) {
 	file := File{Path: w.path()}
-	if otherSpelling := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(r.Tree, otherSpelling) {
+	if otherSpelling := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(tree, otherSpelling) {
 		file.Path = otherSpelling
 	}
 	file.Text, err = w.render()
-	setup.Files, setup.Steps = append(setup.Files, file), stepsByHand(r.Tree, w, settings, setup.Packages)
-	return setup, err
+	s.Files = append(s.Files, file)
+	return err
 }
 
 func (r Request) packages(settings config.Config) ([]project.Package, error) {

@@ -15,10 +15,15 @@ import (
 const workflowsFolder = ".github/workflows"
 
 //go:embed workflow.yml.tmpl
-var workflowTemplate string
+var upgradeTemplate string
+
+//go:embed review.yml.tmpl
+var reviewTemplate string
 
 // workflow is all that differs from one repository's workflow to another's.
 type workflow struct {
+	// Review is the workflow that reviews pull requests, which takes only Dir. The other one opens them.
+	Review bool
 	// Dir is the project's folder, "." for the top.
 	Dir string
 	// Minute spreads the scheduled runs of many repositories over the hour.
@@ -35,10 +40,14 @@ func minuteFor(name string) uint32 { return 1 + crc32.ChecksumIEEE([]byte(name))
 
 // Name is also what keeps the concurrency groups of several projects apart.
 func (w workflow) Name() string {
-	if w.Dir == "." {
-		return "sdkregen"
+	name := "sdkregen"
+	if w.Review {
+		name += " review"
 	}
-	return "sdkregen (" + w.Dir + ")"
+	if w.Dir == "." {
+		return name
+	}
+	return name + " (" + w.Dir + ")"
 }
 
 var notInFileName = regexp.MustCompile(`[^\pL\pN_]+`)
@@ -53,8 +62,12 @@ func (w workflow) render() (string, error) {
 			return "", fault.Input("a workflow would read the folder name %q as an expression", dir).Hint("rename the folder")
 		}
 	}
+	source := upgradeTemplate
+	if w.Review {
+		source = reviewTemplate
+	}
 	parsed, err := template.New("workflow").Delims("<<", ">>").
-		Funcs(template.FuncMap{"quote": quote, "upper": strings.ToUpper}).Parse(workflowTemplate)
+		Funcs(template.FuncMap{"quote": quote, "upper": strings.ToUpper}).Parse(source)
 	if err != nil {
 		return "", err
 	}

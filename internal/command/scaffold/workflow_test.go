@@ -16,9 +16,9 @@ import (
 // everyWorkflow returns one for each combination of the template's branches.
 func everyWorkflow(t *testing.T) map[string]workflow {
 	all := map[string]workflow{}
-	for bits := range 1 << 10 {
+	for bits := range 1 << 11 {
 		on := func(bit int) bool { return bits>>bit&1 == 1 }
-		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), App: on(1), Tools: tools{Go: on(2), Pulumi: on(3), Pulumictl: on(4), UV: on(5)}}
+		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), App: on(1), Review: on(10), Tools: tools{Go: on(2), Pulumi: on(3), Pulumictl: on(4), UV: on(5)}}
 		if on(6) {
 			w.Dir = `it's a "folder": #1`
 		}
@@ -85,12 +85,12 @@ func TestEveryWorkflowKeepsCodeAndCredentialsApart(t *testing.T) {
 			require(name != "plan" || !strings.Contains(fmt.Sprint(job), "APP_KEY"), "the plan has the App's key")
 			require(name != "publish" || len(job.Steps) == 3, "publishing has a step too many")
 			require((job.Permissions["actions"] != "") == (name == "keep-alive"), "the wrong job may enable workflows")
-			require(job.Permissions["pull-requests"] != "write" || job.Permissions["issues"] == "write", "labels cannot be created")
+			require(w.Review || job.Permissions["pull-requests"] != "write" || job.Permissions["issues"] == "write", "labels cannot be created")
 			if name == "keep-alive" {
 				require(len(job.Steps) == 1 && job.Steps[0].Uses == "" && len(job.Permissions) == 1, "the keep-alive does more")
 				continue
 			}
-			require(job.Steps[0].With["persist-credentials"] == "false", "the checkout keeps its credentials")
+			require(job.Steps[0].With["persist-credentials"] == "false" || w.Review && len(job.Steps) == 1, "the checkout keeps its credentials")
 			for _, step := range job.Steps {
 				for input := range step.With {
 					require(step.Uses != "sdkregen/sdkregen@v1" || action.Inputs[input] != nil, "the Action has no input "+input)

@@ -1,0 +1,77 @@
+package scaffold
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
+)
+
+// renovateConfigs are the places where Renovate looks in a repository on GitHub, but for package.json.
+var renovateConfigs = []string{
+	"renovate.json", "renovate.json5", ".github/renovate.json", ".github/renovate.json5", ".renovaterc", ".renovaterc.json", ".renovaterc.json5",
+}
+
+// dependabotForPython matches an entry of dependabot.yml that covers pip, Poetry or uv.
+var dependabotForPython = regexp.MustCompile(`(?m)^[^#\n]*package-ecosystem["']?\s*:\s*["']?(pip|uv)\b`)
+
+// projectsToReview returns the Python projects for which someone else's pull requests move SDKs.
+func projectsToReview(tree fs.FS, dir string, packages []project.Package) []pydeps.Project {
+	// A provider's projects are its examples and tests.
+	if slices.ContainsFunc(packages, func(pkg project.Package) bool { return len(pkg.Programs) > 0 }) {
+		return nil
+	}
+	reader := pydeps.NewReader(tree)
+	return slices.DeleteFunc(pydeps.Projects(tree, dir), func(p pydeps.Project) bool {
+		if len(packages) == 0 {
+			return false
+		}
+		// Beside generated SDKs, a project needs a review only if it may also have some from an index.
+		declared, _ := reader.Declared(cmp.Or(p.Home, p.Dir))
+		return declared == nil || !slices.ContainsFunc(declared.Dependencies, func(d pydeps.Dependency) bool { return d.FromIndex() && d.MayBeSDK() })
+	})
+}
+
+// addReview adds the workflow that reviews pull requests, and the steps that go with it.
+func (s *Setup) addReview(r Request, projects []pydeps.Project) error {
+	err := s.addWorkflow(r.Tree, workflow{Review: true, Dir: r.Dir})
+	s.Steps = append(s.Steps, `Settings > Rules: make the check "review" required. It passes where a pull request moves no SDK.`)
+	if !hasUpdateBot(r.Tree) {
+		s.Steps = append(s.Steps, "Have a bot open the pull requests that move SDKs from PyPI, as none does here. Either install Renovate\n"+
+			"(https://github.com/apps/renovate), or switch Dependabot on with this in .github/dependabot.yml:\n\n"+dependabotConfig(projects))
+	}
+	s.ReviewedProjects = len(projects)
+	return err
+}
+
+func hasUpdateBot(tree fs.FS) bool {
+	return slices.ContainsFunc(renovateConfigs, func(name string) bool { return exists(tree, name) }) ||
+		dependabotForPython.MatchString(textOf(tree, ".github/dependabot.yml")+"\n"+textOf(tree, ".github/dependabot.yaml"))
+}
+
+// dependabotConfig covers each folder that has a project's dependency files.
+func dependabotConfig(projects []pydeps.Project) string {
+	folders := map[string][]string{}
+	for _, p := range projects {
+		ecosystem := "pip" // also Poetry's
+		if slices.ContainsFunc(p.Locks, func(lock string) bool { return path.Base(lock) == "uv.lock" }) {
+			ecosystem = "uv"
+		}
+		folders[ecosystem] = append(folders[ecosystem], strconv.Quote(path.Join("/", cmp.Or(p.Home, p.Dir))))
+	}
+	text := "version: 2\nupdates:"
+	for _, ecosystem := range slices.Sorted(maps.Keys(folders)) {
+		slices.Sort(folders[ecosystem])
+		text += fmt.Sprintf("\n  - package-ecosystem: %s\n    directories: [%s]\n    schedule: {interval: weekly}",
+			ecosystem, strings.Join(slices.Compact(folders[ecosystem]), ", "))
+	}
+	return text
+}
