@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
@@ -27,28 +26,38 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		return err
 	}
 	verdicts, err := local.Verify(ctx, tree.Top, tree, scope)
-	var stale []string
+	var stale, broken []string
 	for _, verdict := range verdicts {
-		if len(verdict.Differences) == 0 {
-			env.Print(fmt.Sprintf("%s: %s matches its schema.\n", verdict.Package, verdict.SDK))
-			continue
+		if len(verdict.ImportFaults) > 0 {
+			broken = append(broken, verdict.Package)
+			env.Print(fmt.Sprintf("%s: Python cannot import %s:\n", verdict.Package, verdict.SDK))
 		}
-		stale = append(stale, verdict.Package)
-		env.Print(fmt.Sprintf("%s: %s does not match its schema. Regenerating it would change:\n", verdict.Package, verdict.SDK))
+		for _, found := range verdict.ImportFaults {
+			env.Print("  " + found.String() + "\n")
+		}
+		if len(verdict.Differences) > 0 {
+			stale = append(stale, verdict.Package)
+			env.Print(fmt.Sprintf("%s: %s does not match its schema. Regenerating it would change:\n", verdict.Package, verdict.SDK))
+		} else if len(verdict.ImportFaults) == 0 {
+			env.Print(fmt.Sprintf("%s: %s matches its schema.\n", verdict.Package, verdict.SDK))
+		}
 		for _, change := range verdict.Differences {
 			env.Print("  " + describeDifference(change) + "\n")
 		}
 	}
-	if len(stale) == 0 {
-		return err
+	if len(broken) > 0 {
+		err = errors.Join(err, fault.Gate("Python cannot import the SDK of %s", strings.Join(broken, ", ")).
+			Hint("regenerate it; if the fault stays, it is in the schema or in a hand-written module"))
 	}
-	return errors.Join(err, fault.Gate("the SDK is not what the schema says: %s", strings.Join(stale, ", ")).
-		Hint("regenerate it; where .gitignore covers its folder, commit new files with `git add --force`"))
+	if len(stale) > 0 {
+		err = errors.Join(err, fault.Gate("the SDK is not what the schema says: %s", strings.Join(stale, ", ")).
+			Hint("regenerate it; where .gitignore covers its folder, commit new files with `git add --force`"))
+	}
+	return err
 }
 
 func describeDifference(change summarize.Change) string {
-	parts := slices.DeleteFunc([]string{change.Module, change.Owner, change.Member}, func(part string) bool { return part == "" })
-	line := change.Rule + ": " + strings.Join(parts, ".")
+	line := change.Rule + ": " + change.Name()
 	if change.Before != "" && change.After != "" {
 		line += fmt.Sprintf(", %s → %s", change.Before, change.After)
 	}
