@@ -31,7 +31,7 @@ inputs:
   plan:
     description: The file that mode plan writes and mode publish reads, from the workspace. Without it, sdkregen-plan.json in the runner's temporary folder.
   fail-on:
-    description: "In mode review, fail on a change of this level or a more severe one: breaking, warning, addition or info."
+    description: "In mode review, when to fail: used, if the program uses a breaking change; or on any change of a level or a more severe one: breaking, warning, addition or info."
   binary:
     description: An sdkregen program to run in place of the release, or the word source to build the Action's own source.
 
@@ -75,7 +75,11 @@ inputs:
   sign-commits:
     description: Commit through GitHub's API, which signs a bot's commits.
   auto-merge:
-    description: "When to switch auto-merge on: never, safe or non-breaking."
+    description: "When to switch auto-merge on: never, safe, non-breaking or unaffected."
+  commit-fixes:
+    description: Whether to mend the program's broken lines, in a commit of their own.
+  accept:
+    description: Findings that someone has accepted, as RULE=NAME, by comma or by line.
 
 outputs:
   operation:
@@ -99,6 +103,9 @@ outputs:
   breaking:
     description: true when there is a breaking change, else false.
     value: ${{ steps.sdkregen.outputs.breaking }}
+  broken-lines:
+    description: How many lines of the repository's programs the upgrades certainly break, mended ones included.
+    value: ${{ steps.sdkregen.outputs.broken-lines }}
   bump:
     description: "The version bump that the changes call for: major, minor, patch or none."
     value: ${{ steps.sdkregen.outputs.bump }}
@@ -173,3 +180,5 @@ runs:
         INPUT_TITLE: ${{ inputs.title }}
         INPUT_SIGN_COMMITS: ${{ inputs.sign-commits }}
         INPUT_AUTO_MERGE: ${{ inputs.auto-merge }}
+        INPUT_COMMIT_FIXES: ${{ inputs.commit-fixes }}
+        INPUT_ACCEPT: ${{ inputs.accept }}

@@ -17,9 +17,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/command/review"
 	"github.com/sdkregen/sdkregen/internal/command/run"
 	"github.com/sdkregen/sdkregen/internal/command/verify"
-	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
-	"github.com/sdkregen/sdkregen/summarize"
 )
 
 func actionCommand(env *command.Env) *cobra.Command {
@@ -81,7 +79,7 @@ func runMode(ctx context.Context, env command.Env, in action.Inputs) (command.Ou
 	case action.Verify:
 		return command.Outcome{}, verify.Run(ctx, env, verify.Options{Scope: scope})
 	case action.Check:
-		return check.Run(ctx, env, check.Options{Scope: scope, MaxJobs: matrix.MaxJobs})
+		return check.Run(ctx, env, check.Options{Scope: scope, MaxJobs: matrix.MaxJobs, ForJobs: true})
 	case action.Review:
 		return reviewMode(ctx, env, review.Options{Scope: scope, Repo: in.Repo, SDK: in.Settings["sdk"], FailOn: in.FailOn, DryRun: in.DryRun})
 	case action.Publish:
@@ -102,10 +100,9 @@ func reviewMode(ctx context.Context, env command.Env, opts review.Options) (outc
 		return outcome, err
 	}
 	for _, sdk := range found.SDKs {
-		outcome.Results = append(outcome.Results, pullreq.Result{
-			Package: sdk.Folder, Operation: pullreq.None, Message: sdk.Report.Verdict(),
-			Breaking: sdk.Report.Count(summarize.LevelBreaking), Bump: string(sdk.Report.Bump),
-		})
+		result := command.ResultOf(sdk.Folder, sdk.Report)
+		result.Message = sdk.Report.Verdict()
+		outcome.Results = append(outcome.Results, result)
 	}
 	report, writeErr := env.SaveReport("", found.Markdown(0, ""))
 	outcome.Report = report

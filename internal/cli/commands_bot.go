@@ -64,8 +64,8 @@ func checkCommand(env *command.Env) *cobra.Command {
 	var opts check.Options
 	cmd := &cobra.Command{
 		Use:   "check",
-		Short: "Say which packages are behind their upstream",
-		Long:  "Say which packages of the working tree are behind their upstream. It runs nothing and writes nothing.",
+		Short: "Say which SDKs are behind their upstream or their package index",
+		Long:  "Say which SDKs of the working tree are behind: generated ones, and those from a package index.\nIt runs nothing, and changes nothing in the working tree.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := check.Run(cmd.Context(), *env, opts)
@@ -83,8 +83,8 @@ func verifyCommand(env *command.Env) *cobra.Command {
 		Use:   "verify",
 		Short: "Check that each SDK matches its pinned schema",
 		Long: `Run each package's committed or pinned schema through the embedded generator, and exit with 3
-when the API of the SDK in the working tree is another. A different spelling by another
-generator, and the requirements that go with it, pass.`,
+when the API of the SDK in the working tree is another, or when Python cannot import it.
+A different spelling by another generator, and the requirements that go with it, pass.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return verify.Run(cmd.Context(), *env, opts) },
 	}
@@ -112,7 +112,7 @@ keep it up to date in one comment. The config is the base branch's, and nothing 
 	cmd.Flags().StringVar(&opts.SDK, "sdk", "", "review this `folder` instead of the packages' SDKs")
 	cmd.Flags().StringVar(&opts.Report, "report", "", "also write the full report to this `file`")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the report, and leave the comment alone")
-	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels()...)
+	programGateFlag(cmd, &opts.FailOn)
 	cmd.MarkFlagsMutuallyExclusive("sdk", "package")
 	return cmd
 }

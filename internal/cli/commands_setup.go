@@ -30,6 +30,7 @@ func initCommand(env *command.Env) *cobra.Command {
 		Short: "Write this repository's workflow, and its config if it needs one",
 		Long: `Detect the repository and write its workflow. A bridged provider and a Pulumi project need no
 flags. For any other SDK, name the upstream and its schema, and a config is written too.
+A Python project with SDKs from PyPI gets a workflow that reviews the pull requests which move them.
 No file is overwritten, and no network is used.`,
 		Example: `  sdkregen init
   sdkregen init --upstream pulumi/pulumi-tls --schema-path provider/cmd/pulumi-resource-tls/schema.json
@@ -60,7 +61,8 @@ func demoCommand(env *command.Env) *cobra.Command {
 		Use:   "demo [OLD_SCHEMA NEW_SCHEMA]",
 		Short: "Run the whole pass against a local GitHub, with no network or account",
 		Long: `Start a local GitHub, publish a release of a sample provider, run the real pass and show the
-pull opts. Then publish another and show the update. Given two schemas, use those.`,
+pull opts. Then publish another, which breaks a line of the sample program, and show the update
+with its mend. Given two schemas, use those.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 0 && len(args) != 2 {
 				return errors.New("demo takes two schemas, or none")

@@ -26,6 +26,10 @@ func referenceFlag(cmd *cobra.Command, files *[]string) {
 	cmd.Flags().StringArrayVar(files, "ref", nil, "the schema `file` of a package that $refs point into; repeat for more")
 }
 
+func programGateFlag(cmd *cobra.Command, failOn *string) {
+	choiceFlag(cmd, failOn, "fail-on", "exit with 3 if the program uses a breaking change, or on any change of this `level` or a more severe one", command.ProgramGates()...)
+}
+
 // formatFlags adds the flags of the commands that can feed a matrix job.
 func formatFlags(cmd *cobra.Command, format *string, maxJobs *int) {
 	*format, *maxJobs = "text", matrix.MaxJobs

@@ -95,8 +95,8 @@ func TestReferenceHasEveryVariable(t *testing.T) {
 	if err != nil || len(variables) == 0 {
 		t.Fatalf("found %d variables: %v", len(variables), err)
 	}
-	everyProgramsOwn := []string{"HOME", "PATH", "SYSTEMROOT", "USERPROFILE"}
-	wantListed(t, "docs/cli.md", append(tableNames(t, "docs/cli.md")["Environment"], everyProgramsOwn...), variables)
+	ofTheSystem := strings.Fields("HOME PATH SYSTEMROOT USERPROFILE APPDATA LOCALAPPDATA PROGRAMDATA XDG_CACHE_HOME XDG_CONFIG_HOME XDG_CONFIG_DIRS")
+	wantListed(t, "docs/cli.md", append(tableNames(t, "docs/cli.md")["Environment"], ofTheSystem...), variables)
 }
 
 func TestActionIsInStepWithProgramAndPage(t *testing.T) {

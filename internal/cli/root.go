@@ -15,7 +15,8 @@ func rootCommand(env *command.Env) *cobra.Command {
 		Use:   "sdkregen",
 		Short: "Keep generated Pulumi Python SDKs current, through pull requests that say what changed",
 		Long: `sdkregen notices that an upstream provider has a new release, regenerates the Pulumi
-Python SDK, and opens or updates a pull request whose body is the changelog.
+Python SDK, and opens or updates a pull request whose body is the changelog. It also says
+which lines of your program an upgrade breaks, for generated SDKs and those from PyPI.
 
 Exit codes: 0 done or nothing to do, 1 the run failed, 2 bad usage, config or input,
 3 a gate tripped.`,
@@ -26,7 +27,7 @@ Exit codes: 0 done or nothing to do, 1 the run failed, 2 bad usage, config or in
 	root.PersistentFlags().StringP("directory", "C", "", "run as if started in this `folder`")
 	root.AddCommand(
 		runCommand(env), publishCommand(env), checkCommand(env), initCommand(env), fleetCommand(env), verifyCommand(env),
-		generateCommand(env), diffCommand(env), reviewCommand(env), demoCommand(env), actionCommand(env),
+		generateCommand(env), diffCommand(env), impactCommand(env), reviewCommand(env), demoCommand(env), actionCommand(env),
 	)
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

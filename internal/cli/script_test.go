@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +31,11 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 // TestScripts plays whole user stories with the real program.
 func TestScripts(t *testing.T) {
 	testenv.Program(t, "git")
+	// A script that starts no GitHub or index of its own gets this one, and cannot reach the real ones.
+	nowhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "this script has started no such server", http.StatusBadRequest)
+	}))
+	t.Cleanup(nowhere.Close)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		Cmds:                scriptCommands,
@@ -43,8 +50,9 @@ func TestScripts(t *testing.T) {
 			// The sdkregen under test comes first, whatever the tools folder holds.
 			own, _, _ := strings.Cut(os.Getenv("PATH"), string(os.PathListSeparator))
 			env.Setenv("PATH", own+string(os.PathListSeparator)+testenv.Path())
-			// Nothing listens here, so a script without a local GitHub cannot reach the real one.
-			env.Setenv("GITHUB_API_URL", "http://127.0.0.1:1")
+			env.Setenv("GITHUB_API_URL", nowhere.URL)
+			env.Setenv("PIP_INDEX_URL", nowhere.URL+"/simple")
+			env.Setenv("PIP_CONFIG_FILE", os.DevNull)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("REPOSITORY_ROOT", testenv.Root())
 			return os.Mkdir(env.Getenv("HOME"), 0o755)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // Env is what the process gives a command.
@@ -45,8 +46,6 @@ type Outcome struct {
 	Results []pullreq.Result
 	// Report and Plan are the paths of the files that were written, and Matrix is JSON.
 	Report, Plan, Matrix string
-	// BrokenLines counts the lines of programs that the upgrades certainly break.
-	BrokenLines int
 	// Pending is whether an unpublished plan would write something, or a check found a package behind.
 	Pending bool
 }
@@ -61,10 +60,29 @@ func (env Env) Getenv(name string) string {
 	return ""
 }
 
+// In returns the Env of a command that was started in dir.
+func (env Env) In(dir string) Env {
+	env.Dir = env.Path(dir)
+	return env
+}
+
 // Path resolves a path from the command line.
 func (env Env) Path(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(env.Dir, name)
+}
+
+// ResultOf returns what a report says about a package, where no pull request is written. report may be nil.
+func ResultOf(pkg string, report *summarize.Report) pullreq.Result {
+	result := pullreq.Result{Package: pkg, Operation: pullreq.None}
+	if report == nil {
+		return result
+	}
+	result.Bump, result.Breaking = string(report.Bump), report.Count(summarize.LevelBreaking)
+	if report.Impact != nil {
+		result.BrokenLines = report.Impact.BrokenLines
+	}
+	return result
 }

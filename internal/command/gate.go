@@ -16,8 +16,19 @@ func GateLevels() []string {
 	return names
 }
 
-// CheckGate trips if the report has a change of the given level or a more severe one.
+// GateUsed is the value of --fail-on that goes by the program, and not by the SDK alone.
+const GateUsed = "used"
+
+// ProgramGates returns the values that --fail-on takes in the commands that read a program.
+func ProgramGates() []string { return append([]string{GateUsed}, GateLevels()...) }
+
+// CheckGate trips if the report has a change of the given level or a more severe one. For GateUsed
+// it trips if a line of the program meets a breaking change, or may.
 func CheckGate(report *summarize.Report, failOn string) error {
+	if impact := report.Impact; failOn == GateUsed && impact != nil && impact.BrokenLines+impact.UncertainLines > 0 {
+		return fault.Gate("--fail-on used: lines that break: %d, and that may break: %d", impact.BrokenLines, impact.UncertainLines).
+			Hint("mend them (`sdkregen impact --fix` does what is safe), or name the change under accept: in .sdkregen.yml")
+	}
 	levels := summarize.Levels()
 	for _, level := range levels[:slices.Index(levels, summarize.Level(failOn))+1] {
 		if count := report.Count(level); count > 0 {

@@ -67,7 +67,7 @@ func ReadInputs(getenv func(string) string) (Inputs, error) {
 	if in.Mode, err = oneOf("mode", input("mode"), modes); err != nil {
 		return in, err
 	}
-	if in.FailOn, err = oneOf("fail-on", input("fail-on"), command.GateLevels()); err != nil {
+	if in.FailOn, err = oneOf("fail-on", input("fail-on"), command.ProgramGates()); err != nil {
 		return in, err
 	}
 	if in.DryRun, err = textfile.Literal("the input dry-run", cmp.Or(input("dry-run"), "false")).Bool(); err != nil {

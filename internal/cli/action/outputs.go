@@ -23,11 +23,16 @@ import (
 // Outputs is what a step came to.
 type Outputs command.Outcome
 
-// Values returns every output by its name. Those with a single value describe the most important result.
+// Values returns every output by its name. broken-lines is a sum, and the others with a single
+// value describe the most important result.
 func (o Outputs) Values() map[string]string {
 	var main pullreq.Result
 	if len(o.Results) > 0 {
 		main = slices.MaxFunc(o.Results, func(a, b pullreq.Result) int { return slices.Compare(importance(a), importance(b)) })
+	}
+	brokenLines := 0
+	for _, result := range o.Results {
+		brokenLines += result.BrokenLines
 	}
 	number := ""
 	if main.Number != 0 {
@@ -43,6 +48,7 @@ func (o Outputs) Values() map[string]string {
 		"old-version":         main.OldVersion,
 		"new-version":         main.NewVersion,
 		"breaking":            strconv.FormatBool(main.Breaking > 0),
+		"broken-lines":        strconv.Itoa(brokenLines),
 		"bump":                cmp.Or(main.Bump, string(summarize.BumpNone)),
 		"report":              o.Report,
 		"plan":                o.Plan,

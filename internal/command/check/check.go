@@ -1,4 +1,4 @@
-// Package check is the command that says which packages are behind their upstream.
+// Package check is the command that says which SDKs are behind their upstream or their index.
 package check
 
 import (
@@ -6,12 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/command/inventory"
 	"github.com/sdkregen/sdkregen/internal/command/matrix"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 )
 
@@ -20,9 +23,23 @@ type Options struct {
 	Scope   command.Scope
 	Format  string
 	MaxJobs int
+	// ForJobs is set where the result decides which upgrades to run. Those need no index, so one
+	// that cannot be reached must not stop them.
+	ForJobs bool
 }
 
-// Run prints the state of each package in the working tree. One's failure does not hide the others.
+// indexStatus says how far an SDK from an index is behind.
+type indexStatus struct {
+	Package string `json:"package"`
+	// File states the version. With Range it gives only that, and Current is the highest release in it.
+	File    string `json:"file"`
+	Range   string `json:"range,omitempty"`
+	Current string `json:"current"`
+	Latest  string `json:"latest"`
+	Behind  bool   `json:"behind"`
+}
+
+// Run prints the state of each SDK in the working tree. One's failure does not hide the others.
 func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, error) {
 	tree, scope, err := opts.Scope.Open(ctx, env)
 	if err != nil {
@@ -32,18 +49,39 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 	if err != nil {
 		return command.Outcome{}, err
 	}
-	statuses, err := local.Check(ctx, tree, scope)
+	found, err := inventory.Take(ctx, env, tree, scope, opts.ForJobs || opts.Format == "matrix")
+	statuses, indexed := []bot.Status{}, []indexStatus{}
+	for _, pkg := range found.Generated {
+		status, statusErr := local.Status(ctx, pkg)
+		if statusErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", pkg.ID(), statusErr))
+			continue
+		}
+		statuses = append(statuses, status)
+	}
+	for _, sdk := range found.Indexed {
+		indexed = append(indexed, statusOf(sdk))
+	}
+
 	outcome := outcomeOf(statuses, opts.MaxJobs)
 	switch {
-	case err != nil && len(statuses) == 0:
+	case err != nil && len(statuses)+len(indexed) == 0:
 	case opts.Format == "json":
-		err = errors.Join(err, env.PrintJSON(map[string]any{"format_version": 1, "packages": statuses}))
+		err = errors.Join(err, env.PrintJSON(map[string]any{"format_version": 1, "packages": statuses, "index_packages": indexed}))
 	case opts.Format == "matrix":
 		env.Print(outcome.Matrix + "\n")
 	default:
-		env.Print(statusTable(statuses))
+		env.Print(statusTable(statuses, indexed))
 	}
 	return outcome, err
+}
+
+func statusOf(sdk pydeps.SDK) indexStatus {
+	status := indexStatus{Package: inventory.ID(sdk), File: sdk.File, Current: sdk.Current.Version, Latest: sdk.Latest.Version, Behind: len(sdk.Newer()) > 0}
+	if sdk.FromRange {
+		status.Range = cmp.Or(string(sdk.Range), "*")
+	}
+	return status
 }
 
 func outcomeOf(statuses []bot.Status, maxJobs int) command.Outcome {
@@ -59,20 +97,28 @@ func outcomeOf(statuses []bot.Status, maxJobs int) command.Outcome {
 	return command.Outcome{Results: results, Pending: len(behind) > 0, Matrix: matrix.Packages(behind, maxJobs).String()}
 }
 
-func statusTable(statuses []bot.Status) string {
+func statusTable(statuses []bot.Status, indexed []indexStatus) string {
+	states := map[bool]string{false: "up to date", true: "behind"}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "PACKAGE\tUPSTREAM\tCURRENT\tLATEST\tSTATE")
 	for _, s := range statuses {
-		state := "up to date"
-		if s.Behind {
-			state = "behind"
-		}
+		state := states[s.Behind]
 		if s.NewMajor != "" {
 			state += "; " + s.NewMajor + " needs allow-major"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.Package, s.Upstream, cmp.Or(s.Current, "-"), cmp.Or(s.Latest, "-"), state)
 	}
+	for _, s := range indexed {
+		state := states[s.Behind]
+		if s.Range != "" {
+			state += "; not pinned, so this is the highest that " + s.Range + " allows"
+		}
+		fmt.Fprintf(table, "%s\tindex (%s)\t%s\t%s\t%s\n", s.Package, s.File, s.Current, s.Latest, state)
+	}
 	_ = table.Flush()
+	if slices.ContainsFunc(indexed, func(s indexStatus) bool { return s.Behind }) {
+		text.WriteString("\n`sdkregen impact` says what the latest releases would break here.\n")
+	}
 	return text.String()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -17,19 +18,21 @@ type Options struct {
 	OldVersion, NewVersion         string
 	References                     []string
 	AllFiles, IgnoreCR             bool
+	// Project is the folder whose package index has the sides that are NAME==VERSION. "" is the current one.
+	Project string
 }
 
 // Pair is two sides that are open, and ready to be compared.
 type Pair struct {
 	env          command.Env
 	opts         Options
-	old, current *side
+	old, current *Side
 }
 
 // Open finds both sides before it generates either, so that a typing mistake costs no wait.
 func Open(ctx context.Context, env command.Env, oldName, newName string, opts Options) (*Pair, error) {
-	p := &Pair{env: env, opts: opts, old: &side{name: oldName, version: opts.OldVersion}, current: &side{name: newName, version: opts.NewVersion}}
-	if err := openSides(ctx, env, opts.References, p.old, p.current); err != nil {
+	p := NewPair(env, opts, &Side{name: oldName, version: opts.OldVersion}, &Side{name: newName, version: opts.NewVersion})
+	if err := openSides(ctx, env, opts, p.old, p.current); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -37,10 +40,20 @@ func Open(ctx context.Context, env command.Env, oldName, newName string, opts Op
 	return p, nil
 }
 
+// NewPair pairs two sides that are open already.
+func NewPair(env command.Env, opts Options, old, current *Side) *Pair {
+	return &Pair{env: env, opts: opts, old: old, current: current}
+}
+
+// Folders returns the paths of those sides that are folders on disk.
+func (p *Pair) Folders() []string {
+	return slices.DeleteFunc([]string{p.old.folder, p.current.folder}, func(folder string) bool { return folder == "" })
+}
+
 // Close releases the sides' files.
 func (p *Pair) Close() {
-	p.old.close()
-	p.current.close()
+	p.old.Close()
+	p.current.Close()
 }
 
 // Compare returns the report. It adds the sides' schemas and versions to settings.
@@ -54,18 +67,28 @@ func (p *Pair) Compare(ctx context.Context, settings summarize.Options) (*summar
 			settings.OldVersion, settings.NewVersion = from, to
 		}
 	}
+	places := old.name + " or " + current.name
+	if settings.Program != nil {
+		settings.Program, places = interruptible(ctx, settings.Program), "the program, "+places
+	}
 	task := p.env.Log.Start("Comparing")
 	settings.Progress = task.Update
 	report, err := summarize.Compare(interruptible(ctx, old.files), interruptible(ctx, current.files), settings)
 	task.Finish()
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fault.Input("cannot read %q in %s or %s: %w", unreadable.Path, old.name, current.name, unreadable.Err)
+		return nil, fault.Input("cannot read %q in %s: %w", unreadable.Path, places, unreadable.Err)
 	}
 	if err == nil && old.packaging != current.packaging && !p.opts.AllFiles {
-		hidden := hidePackaging(report, old.files, current.files)
+		hidden := HidePackaging(report, old.files, current.files)
 		if hidden > 0 {
 			p.env.Log.Infof("Packaging files that only one kind of side has are left out (%d); --all-files lists them.", hidden)
 		}
 	}
 	return report, err
+}
+
+// CheckProgram holds settings.Program against this SDK alone.
+func (s *Side) CheckProgram(ctx context.Context, settings summarize.Options) (*summarize.Report, error) {
+	settings.Program, settings.NewVersion = interruptible(ctx, settings.Program), s.findVersion()
+	return summarize.CheckProgram(interruptible(ctx, s.files), settings)
 }

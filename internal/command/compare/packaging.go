@@ -30,9 +30,9 @@ func packagingOf(archive fs.FS) packaging {
 	return asSourceDistribution
 }
 
-// hidePackaging removes the files that one side has only because of its form, and returns how
+// HidePackaging removes the files that one side has only because of its form, and returns how
 // many they were. It runs after the comparison, which reads the SDK's requirements from them.
-func hidePackaging(report *summarize.Report, oldSDK, newSDK fs.FS) int {
+func HidePackaging(report *summarize.Report, oldSDK, newSDK fs.FS) int {
 	total := len(report.Files)
 	report.Files = slices.DeleteFunc(report.Files, func(file summarize.File) bool {
 		return file.Status != summarize.StatusModified &&
@@ -62,7 +62,7 @@ var (
 )
 
 // findVersion returns the side's version, or "" when it has none or only a placeholder.
-func (s *side) findVersion() string {
+func (s *Side) findVersion() string {
 	if s.version != "" {
 		return s.version
 	}

@@ -13,18 +13,21 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-const sideHint = "a side is a folder, a wheel, a source distribution, a schema, or REF:PATH in git"
+const sideHint = "a side is a folder, a wheel, a source distribution, a schema, REF:PATH in git, or NAME==VERSION on a package index"
 
 var archiveName = regexp.MustCompile(`(?i)\.(whl|zip|tgz|tar|tar\.\w+)$`)
 
-// side is OLD or NEW on the command line.
-type side struct {
+// Side is one of the two SDKs.
+type Side struct {
 	// name and version are as the user gave them.
 	name, version string
 	files         fs.FS
@@ -36,15 +39,23 @@ type side struct {
 	closer           io.Closer
 }
 
-func (s *side) close() {
+// Close releases the side's files.
+func (s *Side) Close() {
 	if s.closer != nil {
 		_ = s.closer.Close()
 	}
 }
 
-func openSides(ctx context.Context, env command.Env, references []string, sides ...*side) error {
+func openSides(ctx context.Context, env command.Env, opts Options, sides ...*Side) error {
+	index := pypi.NewClient(env.Getenv, env.Log)
 	for _, s := range sides {
-		if err := openSide(ctx, env, s); err != nil {
+		var err error
+		if name, version, isRelease := releaseNamed(env, s.name); isRelease {
+			err = s.findRelease(ctx, env.In(opts.Project), index, name, version)
+		} else {
+			err = openSide(ctx, env, s)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -52,18 +63,18 @@ func openSides(ctx context.Context, env command.Env, references []string, sides 
 		if s.packaging != asGenerated {
 			continue
 		}
-		opts, err := command.GenerateOptions(env, s.version, references)
+		settings, err := command.GenerateOptions(env, s.version, opts.References)
 		if err != nil {
 			return err
 		}
-		if err := generateSide(ctx, env, s, opts); err != nil {
+		if err := s.generate(ctx, env.Log, settings); err != nil {
 			return fmt.Errorf("generating from %s: %w", s.name, err)
 		}
 	}
 	return nil
 }
 
-func openSide(ctx context.Context, env command.Env, s *side) error {
+func openSide(ctx context.Context, env command.Env, s *Side) error {
 	if s.name == "" {
 		return fault.Input("a side is empty").Hint(sideHint)
 	}
@@ -79,10 +90,7 @@ func openSide(ctx context.Context, env command.Env, s *side) error {
 	case err != nil:
 		// Reported below.
 	case info.IsDir():
-		var root *os.Root
-		if root, err = os.OpenRoot(location); err == nil {
-			s.files, s.closer, s.folder, s.packaging = root.FS(), root, location, asFolder
-		}
+		err = s.openFolder(location)
 	case archiveName.MatchString(s.name):
 		var archive summarize.Archive
 		if archive, err = summarize.OpenArchive(location); err == nil {
@@ -100,7 +108,7 @@ func openSide(ctx context.Context, env command.Env, s *side) error {
 }
 
 // openRevision opens REF:PATH. As in git, PATH is from the top unless it starts with ./ or ../.
-func openRevision(ctx context.Context, env command.Env, s *side) error {
+func openRevision(ctx context.Context, env command.Env, s *Side) error {
 	revision, name, _ := strings.Cut(s.name, ":")
 	if revision == "" {
 		return fault.Input("%s names no revision", s.name).Hint("write REF:PATH, such as HEAD:sdk/python")
@@ -141,11 +149,31 @@ func openRevision(ctx context.Context, env command.Env, s *side) error {
 	return err
 }
 
-func generateSide(ctx context.Context, env command.Env, s *side, opts regen.Options) (err error) {
+// OpenFolder opens an SDK on disk.
+func OpenFolder(folder, version string) (*Side, error) {
+	s := &Side{name: folder, version: version}
+	return s, s.openFolder(folder)
+}
+
+func (s *Side) openFolder(folder string) error {
+	root, err := os.OpenRoot(folder)
+	if err == nil {
+		s.files, s.closer, s.folder, s.packaging = root.FS(), root, folder, asFolder
+	}
+	return err
+}
+
+// Generate returns one version of a package's SDK, in memory.
+func Generate(ctx context.Context, log progress.Log, name, version string, schema project.Schema) (*Side, error) {
+	s := &Side{name: name + " " + version, version: version, schema: schema.Data, packaging: asGenerated}
+	return s, s.generate(ctx, log, schema.Options)
+}
+
+func (s *Side) generate(ctx context.Context, log progress.Log, opts regen.Options) (err error) {
 	if s.schema, err = regen.Normalize(s.schema); err != nil {
 		return err
 	}
-	task := env.Log.Start("Generating " + s.name)
+	task := log.Start("Generating " + s.name)
 	defer task.Finish()
 	opts.Progress = task.Update
 	files, err := regen.Generate(ctx, s.schema, opts)

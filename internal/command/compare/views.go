@@ -11,6 +11,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 // view is a tree with its own Open.
@@ -32,6 +33,17 @@ func (v view) ReadDir(name string) ([]fs.DirEntry, error) {
 	return fs.ReadDir(v.base, name)
 }
 
+// Overlay returns a tree in which some files have another content. Their Stat stays that of base.
+func Overlay(base fs.FS, contents regen.Files) fs.FS {
+	replaced := contents.FS()
+	return view{base: base, open: func(name string) (fs.File, error) {
+		if _, isReplaced := contents[name]; isReplaced {
+			return replaced.Open(name)
+		}
+		return base.Open(name)
+	}}
+}
+
 // interruptible ends a comparison at its next file once ctx is done.
 func interruptible(ctx context.Context, files fs.FS) fs.FS {
 	return view{base: files, open: func(name string) (fs.File, error) {
@@ -44,7 +56,7 @@ func interruptible(ctx context.Context, files fs.FS) fs.FS {
 
 // unifyLineEnds reads CRLF as LF: always, or in the files where a checkout's git would. What git
 // converts on one side is converted on both, since the other may be a copy of that checkout.
-func unifyLineEnds(ctx context.Context, env command.Env, always bool, sides ...*side) {
+func unifyLineEnds(ctx context.Context, env command.Env, always bool, sides ...*Side) {
 	// Git is asked only once a file with CRLF turns up.
 	var checkouts []func() map[string]bool
 	for _, s := range sides {

@@ -51,6 +51,9 @@ func Run(ctx context.Context, env command.Env, schemas []string, opts Options) e
 	if err != nil {
 		return fmt.Errorf("the SDK of %s: %w", releases[0].Version, err)
 	}
+	if len(schemas) == 0 {
+		stage.Repo.CommitFiles(sampleProgram)
+	}
 	for i, release := range releases[1:] {
 		env.Log.Infof("\n%s publishes %s. Running `sdkregen run`.", stage.Upstream.FullName(), release.Version)
 		stage.Publish(release)

@@ -6,10 +6,28 @@ import (
 	"text/template"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/sdkregen/sdkregen/internal/ghfake"
 )
 
 //go:embed beacon.yaml.tmpl
 var sampleTemplate string
+
+// sampleProgram is a Pulumi project that uses the sample provider. Release 1.2.0 breaks one of its lines.
+var sampleProgram = ghfake.Files{
+	"infra/Pulumi.yaml":      "name: shop\nruntime: python\n",
+	"infra/requirements.txt": "-e ../" + SDKFolder + "\n",
+	"infra/__main__.py": `import pulumi
+import pulumi_beacon as beacon
+
+shop = beacon.Check(
+    "shop",
+    address="https://shop.example.com",
+    contacts=[beacon.ContactArgs(email="oncall@example.com")],
+)
+pulumi.export("address", shop.address)
+`,
+}
 
 // SampleSchema returns the schema of the sample provider, beacon, at any version. Its API grows
 // in 1.1.0, and breaks in 1.2.0 and in 2.0.0.

@@ -30,15 +30,16 @@ const (
 type Row struct {
 	Repository string `json:"repository"`
 	// Package is "" for a skipped repository and for a failure, whose message names it.
-	Package    string `json:"package,omitempty"`
-	State      State  `json:"state"`
-	OldVersion string `json:"old_version,omitempty"`
-	NewVersion string `json:"new_version,omitempty"`
-	Breaking   int    `json:"breaking,omitempty"`
-	Bump       string `json:"bump,omitempty"`
-	Number     int    `json:"number,omitempty"`
-	URL        string `json:"url,omitempty"`
-	Message    string `json:"message"`
+	Package     string `json:"package,omitempty"`
+	State       State  `json:"state"`
+	OldVersion  string `json:"old_version,omitempty"`
+	NewVersion  string `json:"new_version,omitempty"`
+	Breaking    int    `json:"breaking,omitempty"`
+	BrokenLines int    `json:"broken_lines,omitempty"`
+	Bump        string `json:"bump,omitempty"`
+	Number      int    `json:"number,omitempty"`
+	URL         string `json:"url,omitempty"`
+	Message     string `json:"message"`
 	// summary, if set, stands for Message in the step summary.
 	summary string
 }
@@ -50,7 +51,7 @@ func (m member) row(state State, message string) Row {
 func (m member) stepRow(result pullreq.Result, state State) Row {
 	return Row{
 		Repository: m.name, Package: result.Package, State: state, Message: result.Message,
-		OldVersion: result.OldVersion, NewVersion: result.NewVersion, Breaking: result.Breaking, Bump: result.Bump,
+		OldVersion: result.OldVersion, NewVersion: result.NewVersion, Breaking: result.Breaking, BrokenLines: result.BrokenLines, Bump: result.Bump,
 		Number: result.Number, URL: result.URL,
 	}
 }

@@ -114,5 +114,8 @@ func (r Row) detail() string {
 	if r.Breaking > 0 {
 		line += fmt.Sprintf(" Breaking changes: %d.", r.Breaking)
 	}
+	if r.BrokenLines > 0 {
+		line += fmt.Sprintf(" Broken lines: %d.", r.BrokenLines)
+	}
 	return line
 }

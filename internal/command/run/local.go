@@ -7,7 +7,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/command"
-	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -21,21 +20,33 @@ func runLocal(ctx context.Context, env command.Env, tree command.WorkingTree, sc
 	var outcome command.Outcome
 	var changes []prbody.Content
 	for _, local := range done {
-		result := pullreq.Result{Package: local.Package, Operation: pullreq.None, OldVersion: local.Pinned}
+		result := command.ResultOf(local.Package, nil)
 		if change := local.Change; change == nil {
 			env.Print(fmt.Sprintf("%s: Up to date at %s.\n", local.Package, local.Pinned))
 		} else {
+			result, changes = command.ResultOf(local.Package, change.Report), append(changes, *change)
 			result.NewVersion = change.NewVersion
-			changes = append(changes, *change)
 			env.Print(fmt.Sprintf("%s: Updated %s to %s.\n\n", local.Package, change.SDK, change.NewVersion))
-			// There is no report where the old SDK could not be had.
-			if report := change.Report; report != nil {
-				result.Bump, result.Breaking = string(report.Bump), report.Count(summarize.LevelBreaking)
-				runErr = errors.Join(runErr, report.WriteText(env.Stdout, env.Color))
-			}
+			runErr = errors.Join(runErr, printReport(env, change.Report))
 		}
+		result.OldVersion = local.Pinned
 		outcome.Results = append(outcome.Results, result)
 	}
 	outcome.Report, err = writeReport(env, changes, reportPath)
 	return outcome, errors.Join(runErr, err)
+}
+
+// printReport prints the part on the SDK, and then that on the program. There is no report where the
+// old SDK could not be had.
+func printReport(env command.Env, report *summarize.Report) error {
+	if report == nil {
+		return nil
+	}
+	onSDK := *report
+	onSDK.Impact = nil
+	if err := onSDK.WriteText(env.Stdout, env.Color); err != nil || report.Impact == nil {
+		return err
+	}
+	env.Print("\n")
+	return report.WriteText(env.Stdout, env.Color)
 }

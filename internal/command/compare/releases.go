@@ -1,0 +1,48 @@
+package compare
+
+import (
+	"context"
+	"os"
+
+	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
+)
+
+// releaseNamed reads NAME==VERSION. A file of that name wins.
+func releaseNamed(env command.Env, side string) (name, version string, ok bool) {
+	if _, err := os.Stat(env.Path(side)); err == nil {
+		return "", "", false
+	}
+	return pypi.CutPin(side)
+}
+
+// findRelease opens a release from the index that the project in env's folder would take it from.
+func (s *Side) findRelease(ctx context.Context, env command.Env, index *pypi.Client, name, version string) error {
+	tree, scope, err := command.Scope{}.Open(ctx, env)
+	if err != nil {
+		return err
+	}
+	release, err := pydeps.FindRelease(ctx, index, tree, scope.Dir, name, version)
+	if err != nil {
+		return err
+	}
+	if release.Yanked {
+		env.Log.Warnf("%s is yanked: its publisher has withdrawn it", release)
+	}
+	return s.openRelease(ctx, index, release)
+}
+
+// OpenRelease opens a release from a package index.
+func OpenRelease(ctx context.Context, index *pypi.Client, release pypi.Release) (*Side, error) {
+	s := &Side{name: release.String(), version: release.Version}
+	return s, s.openRelease(ctx, index, release)
+}
+
+func (s *Side) openRelease(ctx context.Context, index *pypi.Client, release pypi.Release) error {
+	archive, err := index.Open(ctx, release)
+	if err == nil {
+		s.files, s.closer, s.packaging = archive, archive, packagingOf(archive)
+	}
+	return err
+}
