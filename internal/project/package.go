@@ -47,6 +47,8 @@ type Package struct {
 	SDK string
 	// SchemaFile is where the repository commits the pinned schema, or "".
 	SchemaFile string
+	// Declared is the exact version that the repository's files name, or nil. The SDK may lag behind it.
+	Declared *semver.Version
 	// Inputs are the files and folders that the SDK is made from, the pin's file among them.
 	Inputs []string
 	// Upstream has the config's settings laid over what was detected. AllowMajor is never nil.

@@ -36,7 +36,8 @@ func ReadPluginFile(repository fs.FS, sdk string) (*PluginFile, error) {
 
 // PluginFile is what an SDK records about where it came from. A version that it lacks is nil.
 type PluginFile struct {
-	Plugin, Server string
+	// Package differs from Plugin in a parameterized one.
+	Package, Plugin, Server string
 	// Version is the package's. PluginVersion differs from it in a parameterized one.
 	Version, PluginVersion *semver.Version
 }
@@ -50,10 +51,11 @@ func parsePluginFile(file *textfile.File) (*PluginFile, error) {
 		}
 		return nil, fault.Input("%s:%d: %w", file.Name, line, err).Hint("restore the file, or remove the SDK so that it is generated anew")
 	}
-	parsed := &PluginFile{Plugin: recorded.Name, Server: recorded.Server}
+	parsed := &PluginFile{Package: recorded.Name, Plugin: recorded.Name, Server: recorded.Server}
 	parsed.PluginVersion, _ = config.ParseVersion(recorded.Version)
 	parsed.Version = parsed.PluginVersion
 	if recorded.Parameterization != nil {
+		parsed.Package = recorded.Parameterization.Name
 		parsed.Version, _ = config.ParseVersion(recorded.Parameterization.Version)
 	}
 	return parsed, nil

@@ -20,22 +20,20 @@ type driver struct {
 	pkg    project.Package
 	origin origin
 	// sdk is nil while there is no SDK.
-	sdk *project.PluginFile
-	// declared is the exact version that the repository's files name, or nil.
-	declared *semver.Version
-	allowed  tfregistry.Constraint
-	pins     []pin
-	locks    locks
+	sdk     *project.PluginFile
+	allowed tfregistry.Constraint
+	pins    []pin
+	locks   locks
 	// committed is nil unless the schema is a file of the repository.
 	committed *committedSchema
 }
 
 // Pinned returns the lower version where the pin and the SDK differ, so that an upgrade mends either.
 func (d *driver) Pinned(context.Context, *upstream.Catalog, project.Pin) (*semver.Version, error) {
-	if inSDK := d.sdkVersion(); inSDK != nil && (d.declared == nil || upstream.CompareVersions(inSDK, d.declared) < 0) {
+	if inSDK := d.sdkVersion(); inSDK != nil && (d.pkg.Declared == nil || upstream.CompareVersions(inSDK, d.pkg.Declared) < 0) {
 		return inSDK, nil
 	}
-	return d.declared, nil
+	return d.pkg.Declared, nil
 }
 
 func (d *driver) sdkVersion() *semver.Version {
@@ -47,7 +45,7 @@ func (d *driver) sdkVersion() *semver.Version {
 
 // Schema takes the declared version for the pinned one, so that an SDK which lags behind it is found out.
 func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
-	version := cmp.Or(release.Version, d.declared, d.sdkVersion())
+	version := cmp.Or(release.Version, d.pkg.Declared, d.sdkVersion())
 	if version == nil {
 		return project.Schema{}, project.ErrNoPin
 	}

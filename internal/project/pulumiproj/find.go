@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
 // projectFiles are in the order in which Pulumi prefers them.
@@ -23,18 +25,19 @@ func Find(search project.Search) ([]project.Package, error) {
 	var names []string
 	files, unreadable := findProjectFiles(search.Tree, search.Dir)
 	var problems []error
+	dependencies := pydeps.NewReader(search.Tree)
 	for _, file := range files {
 		document, entries, err := readProject(search, file)
 		unreadable = errors.Join(unreadable, err)
 		for _, item := range entries {
 			names = append(names, strings.ToLower(item.Key.Value))
-			found, err := fromProject(search, document, item)
+			found, err := fromProject(search, dependencies, document, item)
 			if reason, ok := errors.AsType[skipped](err); ok {
 				search.Log.Infof("Skipping %s (%s): %s", item.Key.Value, item.Key.Place(), reason)
 			} else if err != nil {
 				problems = append(problems, err)
 			} else {
-				packages = append(packages, found)
+				packages = addOrShare(packages, found)
 			}
 		}
 	}
@@ -51,6 +54,27 @@ func Find(search project.Search) ([]project.Package, error) {
 		}
 	}
 	return packages, errors.Join(append(problems, unreadable)...)
+}
+
+// addOrShare makes one package of the entries of several projects that share an SDK, as in a
+// workspace. It has the first project's name, and an upgrade moves every project's pin.
+func addOrShare(packages []project.Package, found project.Package) []project.Package {
+	next := found.Driver.(*driver)
+	for i, known := range packages {
+		first := known.Driver.(*driver)
+		if known.SDK != found.SDK || known.Source != found.Source || first.allowed.Range != next.allowed.Range || !slices.Equal(first.origin.flags, next.origin.flags) {
+			continue
+		}
+		known.Inputs = slices.Concat(known.Inputs, slices.DeleteFunc(found.Inputs, func(name string) bool { return slices.Contains(known.Inputs, name) }))
+		// The lowest pin counts, so that an upgrade brings them all together.
+		if known.Declared == nil || found.Declared != nil && upstream.CompareVersions(found.Declared, known.Declared) < 0 {
+			known.Declared = found.Declared
+		}
+		first.pins, first.locks = append(first.pins, next.pins...), append(first.locks, next.locks...)
+		first.pkg, packages[i] = known, known
+		return packages
+	}
+	return append(packages, found)
 }
 
 // findProjectFiles rules out what it can from listings, because each read may cost a request.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -24,70 +24,61 @@ import (
 // lockers maps a lock file's name to the program that writes it.
 var lockers = map[string]string{"uv.lock": "uv", "poetry.lock": "poetry"}
 
-// maxLockSize is in bytes. The lock file of a large workspace has a few megabytes.
-const maxLockSize = 64 << 20
+// locks are the programs that install an SDK, and whose dependencies must follow it.
+type locks []lockedProgram
 
-// locks are the files that fix a program's dependencies.
-type locks struct {
-	program string
-	files   []string
-}
-
-// findLocks looks in the program's folder, else in the nearest above it, as a workspace has its lock there.
-func findLocks(tree fs.FS, program string) locks {
-	found := locks{program: program}
-	for dir, atTop := program, false; len(found.files) == 0 && !atTop; dir, atTop = path.Dir(dir), dir == "." {
-		for _, name := range slices.Sorted(maps.Keys(lockers)) {
-			if exists(tree, path.Join(dir, name)) {
-				found.files = append(found.files, path.Join(dir, name))
-			}
-		}
-	}
-	if requirements := path.Join(program, "requirements.txt"); exists(tree, requirements) {
-		found.files = append(found.files, requirements)
-	}
-	return found
+// lockedProgram has the lock files in the program's folder, else those in the nearest above it, as a workspace's are.
+type lockedProgram struct {
+	folder    string
+	lockFiles []string
 }
 
 // check finds a lock file that cannot be read before the long work.
 func (l locks) check(repository fs.FS) error {
-	for _, name := range l.files {
-		if _, err := textfile.ReadBytes(repository, name, maxLockSize); err != nil {
-			return err
+	for _, program := range l {
+		for _, name := range program.lockFiles {
+			if _, err := textfile.ReadBytes(repository, name, pydeps.MaxLockSize); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// refresh brings the lock files in line with the new SDK. It returns a notice for each that it could not.
+// refresh brings the lock files in line with the new SDK. It returns a notice for each thing that is left to a person.
 func (l locks) refresh(ctx context.Context, ws project.Workspace, pkg project.Package) (notices []string, err error) {
-	for _, name := range l.files {
-		content, err := textfile.ReadBytes(ws.Files(), name, maxLockSize)
-		if err != nil {
-			return nil, err
-		}
-		notice := ""
-		if tool, ok := lockers[path.Base(name)]; !ok {
-			notice = requirementsNotice(ws.Files(), name, content, pkg.SDK)
-		} else if path.Dir(name) == l.program || mentions(content, path.Dir(name), pkg.SDK) {
-			if notice, err = relock(ctx, ws, tool, name, content); err != nil {
+	done := map[string]bool{}
+	for _, program := range l {
+		for _, name := range program.lockFiles {
+			if done[name] || path.Dir(name) != program.folder && !installs(ws.Files(), path.Dir(name), pkg.SDK) {
+				continue
+			}
+			done[name] = true
+			notice, err := relock(ctx, ws, name)
+			if err != nil {
 				return nil, err
 			}
+			notices = append(notices, notice)
 		}
-		if notice != "" {
+		if notice := oldPulumiNotice(ws.Files(), program.folder, pkg.SDK); !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
 		}
 	}
-	return notices, nil
+	return slices.DeleteFunc(notices, func(notice string) bool { return notice == "" }), nil
 }
 
-// mentions reports whether the lock file in dir names the SDK, as a workspace's does and an unrelated program's does not.
-func mentions(lock []byte, dir, sdk string) bool {
-	relative, err := filepath.Rel(dir, sdk)
-	return err == nil && bytes.Contains(lock, []byte(`"`+filepath.ToSlash(relative)+`"`))
+// installs reports whether the environment in dir has the SDK, as a workspace's does and an unrelated program's does not.
+func installs(repository fs.FS, dir, sdk string) bool {
+	env, _ := pydeps.Serving(repository, dir)
+	return env != nil && slices.Contains(env.LocalPaths(), sdk)
 }
 
-func relock(ctx context.Context, ws project.Workspace, tool, name string, old []byte) (notice string, err error) {
+func relock(ctx context.Context, ws project.Workspace, name string) (notice string, err error) {
+	old, err := textfile.ReadBytes(ws.Files(), name, pydeps.MaxLockSize)
+	if err != nil {
+		return "", err
+	}
+	tool := lockers[path.Base(name)]
 	// Without the variable, Poetry leaves a virtual environment behind for each scratch clone.
 	command := proc.Command{Dir: filepath.Join(ws.Root, path.Dir(name)), Args: []string{tool, "lock"}, Env: []string{"POETRY_VIRTUALENVS_CREATE=false"}}
 	if tool == "poetry" && isPoetry1(ctx, ws.Runner, command.Dir) {
@@ -103,6 +94,7 @@ func relock(ctx context.Context, ws project.Workspace, tool, name string, old []
 	if failure == nil {
 		return "", nil
 	}
+	// A tool that fails may leave half a file, which the pull request must not get.
 	if err := errors.Join(textfile.Write(ws.Root, name, old), ctx.Err()); err != nil {
 		return "", err
 	}
@@ -122,31 +114,28 @@ func isPoetry1(ctx context.Context, runner *proc.Runner, dir string) bool {
 	return bytes.Contains(version, []byte("version 1."))
 }
 
-var (
-	pulumiPin   = regexp.MustCompile(`(?mi)^\s*pulumi\s*==\s*(\d+\.\d+\.\d+)`)
-	pulumiFloor = regexp.MustCompile(`["']pulumi>=(\d+\.\d+\.\d+)`)
-)
+var pulumiFloor = regexp.MustCompile(`["']pulumi>=(\d+\.\d+\.\d+)`)
 
-// requirementsNotice reports a pin of pulumi with which pip cannot install the new SDK.
-func requirementsNotice(repository fs.FS, name string, content []byte, sdk string) string {
-	file, err := textfile.Decode(name, content)
-	if err != nil {
+// oldPulumiNotice reports a pin of pulumi in a requirements file with which pip cannot install the new SDK.
+// With a lock file, the tool's failure says so.
+func oldPulumiNotice(repository fs.FS, program, sdk string) string {
+	env, _ := pydeps.Declared(repository, program)
+	if env == nil {
+		return ""
+	}
+	pulumi, isPinned := env.Pinned("pulumi")
+	if !isPinned || len(env.Locks) > 0 && path.Base(pulumi.File) == "pyproject.toml" {
 		return ""
 	}
 	pyproject, _ := textfile.ReadBytes(repository, path.Join(sdk, "pyproject.toml"), textfile.MaxSize)
 	setup, _ := textfile.ReadBytes(repository, path.Join(sdk, "setup.py"), textfile.MaxSize)
-	pinned, needed := firstVersion(pulumiPin, file.Text), firstVersion(pulumiFloor, string(pyproject)+string(setup))
-	if pinned == nil || needed == nil || !pinned.LessThan(needed) {
+	floor := pulumiFloor.FindSubmatch(append(pyproject, setup...))
+	pinned, err := semver.NewVersion(pulumi.Version)
+	if floor == nil || err != nil {
 		return ""
 	}
-	return fmt.Sprintf("%s pins `pulumi==%s`, but the new SDK needs `pulumi>=%s`. Raise the pin and commit the result.", summarize.MarkdownCode(name), pinned, needed)
-}
-
-func firstVersion(pattern *regexp.Regexp, text string) *semver.Version {
-	match := pattern.FindStringSubmatch(text)
-	if match == nil {
-		return nil
+	if needed, err := semver.NewVersion(string(floor[1])); err != nil || !pinned.LessThan(needed) {
+		return ""
 	}
-	version, _ := semver.NewVersion(match[1])
-	return version
+	return fmt.Sprintf("%s pins `pulumi==%s`, but the new SDK needs `pulumi>=%s`. Raise the pin and commit the result.", summarize.MarkdownCode(pulumi.File), pinned, floor[1])
 }

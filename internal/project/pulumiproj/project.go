@@ -11,6 +11,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
 )
@@ -81,7 +82,7 @@ func programFolder(document *textfile.Node, dir string) string {
 	return dir
 }
 
-func fromProject(search project.Search, document *textfile.Node, item textfile.Entry) (project.Package, error) {
+func fromProject(search project.Search, dependencies *pydeps.Reader, document *textfile.Node, item textfile.Entry) (project.Package, error) {
 	entry, err := readEntry(item.Value)
 	if err != nil {
 		return project.Package{}, err
@@ -92,18 +93,24 @@ func fromProject(search project.Search, document *textfile.Node, item textfile.E
 		return project.Package{}, item.Key.Errorf("the pin of %s is here, but %s has one too", item.Key.Value, settings.Place).
 			Hint("remove version and schema.file there; to hold a package back, set upstream.constraint")
 	}
-	locks := findLocks(search.Tree, programFolder(document, path.Dir(file)))
+	program := programFolder(document, path.Dir(file))
+	lockFiles := pydeps.Locks(search.Tree, program)
+	inputs := append([]string{file}, lockFiles...)
+	if requirements := path.Join(program, "requirements.txt"); exists(search.Tree, requirements) {
+		inputs = append(inputs, requirements)
+	}
+	folder := declaredSDK(search.Tree, dependencies, program, entry.packageName())
 	pkg := search.Configure(project.Package{
 		Name:     item.Key.Value,
 		Kind:     project.KindPulumi,
 		Dir:      path.Dir(file),
-		SDK:      findSDK(search.Tree, path.Dir(file), entry.packageName(), item.Key.Value),
-		Inputs:   append([]string{file}, locks.files...),
+		SDK:      cmp.Or(folder, usualSDK(search.Tree, path.Dir(file), entry.packageName(), item.Key.Value)),
+		Inputs:   inputs,
 		Upstream: config.Upstream{Constraint: entry.allowed.Range, AllowMajor: new(true)},
 		RunsCode: true,
 		Embedded: true,
 
-		NeedsNoTag: true,
+		NeedsNoTag: true, Declared: entry.pin,
 	})
 	sdk, err := project.ReadPluginFile(search.Tree, pkg.SDK)
 	if err != nil {
@@ -121,7 +128,7 @@ func fromProject(search project.Search, document *textfile.Node, item textfile.E
 	}
 	pkg.Source = from.source(pkg.Upstream)
 	pkg.Driver = &driver{
-		pkg: pkg, origin: from, sdk: sdk, declared: entry.pin, allowed: entry.allowed, locks: locks,
+		pkg: pkg, origin: from, sdk: sdk, allowed: entry.allowed, locks: locks{{folder: program, lockFiles: lockFiles}},
 		pins: []pin{projectPin{file: file, key: item.Key.Value}},
 	}
 	return pkg, nil

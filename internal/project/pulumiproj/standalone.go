@@ -46,7 +46,7 @@ func standalone(search project.Search, entry config.Package, committed *committe
 	})}
 	var err error
 	if entry.Version != "" {
-		if d.declared, err = config.ParseVersion(entry.Version); err != nil {
+		if d.pkg.Declared, err = config.ParseVersion(entry.Version); err != nil {
 			return project.Package{}, err
 		}
 		if search.Config.Path != "" {
@@ -58,7 +58,7 @@ func standalone(search project.Search, entry config.Package, committed *committe
 		d.pkg.SchemaFile = committed.file
 	}
 	if committed != nil && committed.version != nil {
-		d.committed, d.origin, d.declared = committed, committed.origin, cmp.Or(d.declared, committed.version)
+		d.committed, d.origin, d.pkg.Declared = committed, committed.origin, cmp.Or(d.pkg.Declared, committed.version)
 		d.pkg.Upstream.Registry = cmp.Or(d.pkg.Upstream.Registry, d.origin.provider.String())
 	} else {
 		if d.origin.provider, err = tfregistry.ParseAddress(entry.Upstream.Registry); err != nil {

@@ -48,6 +48,7 @@ func newPackage(search project.Search, entry config.Package) project.Package {
 
 		SchemaFile: d.schemaFile, RunsCommands: runsCommands, PinnedInConfig: true,
 	}
+	d.pkg.Declared, _ = config.ParseVersion(entry.Version) // nil where the pin is not in the config
 	return d.pkg
 }
 

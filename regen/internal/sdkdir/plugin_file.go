@@ -8,7 +8,7 @@ const PluginFileName = "pulumi-plugin.json"
 // PluginFile is the content of that file, with the versions as they are written.
 type PluginFile struct {
 	Name, Version, Server string
-	Parameterization      *struct{ Version string }
+	Parameterization      *struct{ Name, Version string }
 }
 
 // ParsePluginFile reads the text of a pulumi-plugin.json.
