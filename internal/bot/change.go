@@ -19,13 +19,15 @@ type change struct {
 	report *summarize.Report
 	// listsSDK is whether the report's files are those that the change makes to the repository.
 	listsSDK bool
+	// mends are the new contents of the program's files, for a commit of their own.
+	mends map[string][]byte
 }
 
-// newChange compares the repository's files before and after an upgrade.
-func newChange(ctx context.Context, ws project.Workspace, result upgrade.Result, settings config.Config, before, after fs.FS) (change, error) {
+// newChange compares the repository's files before and after an upgrade. program may be nil.
+func newChange(ctx context.Context, ws project.Workspace, result upgrade.Result, settings config.Config, before, after, program fs.FS) (change, error) {
 	c := change{result: result, config: settings}
 	var err error
-	c.report, err = result.Compare(ctx, ws, before, after, summarize.Options{Rules: settings.Rules, Accept: settings.Accept})
+	c.report, err = result.Compare(ctx, ws, before, after, summarize.Options{Rules: settings.Rules, Accept: settings.Accept, Program: program})
 	if errors.Is(err, upgrade.ErrNoSDK) && ctx.Err() == nil {
 		ws.Log.Infof("%v", err)
 		return c, nil

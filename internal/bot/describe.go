@@ -14,6 +14,7 @@ import (
 // describe returns the body's content: the report, the upstream's notes and the other files that change.
 func (p *pass) describe(ctx context.Context, c change, commits commitSet) (prbody.Content, error) {
 	content := c.content()
+	content.ProgramURL, content.Mended = p.repo.WebURL+"/blob/"+p.baseCommit, commits.mends != nil
 	if commits.generator != nil {
 		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + commits.upgrade.Tree
 	}

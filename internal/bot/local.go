@@ -94,7 +94,11 @@ func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settin
 	if err != nil {
 		return nil, err
 	}
-	c, err := newChange(ctx, ws, result, settings, os.DirFS(root), os.DirFS(scratch.Dir))
+	visible, err := scratch.Visible(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := newChange(ctx, ws, result, settings, os.DirFS(root), os.DirFS(scratch.Dir), upgrade.ProgramOf(visible, result.Package).Files)
 	if err != nil {
 		return nil, fmt.Errorf("nothing was written, because %s cannot be compared with %s: %w", pkg.SDK, move.To.Version, err)
 	}

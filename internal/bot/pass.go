@@ -20,6 +20,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
@@ -245,10 +246,14 @@ func (p *pass) bareTag(ctx context.Context, pkg project.Package, version *semver
 	return &release, err
 }
 
-// fingerprint changes with the SDK in the base, and with anything that it is made from.
+// fingerprint changes with the SDK in the base, with anything that it is made from, and with the program that uses it.
 func (p *pass) fingerprint(pkg project.Package) string {
 	sum := sha256.New()
 	for _, name := range slices.Sorted(slices.Values(append([]string{pkg.SDK, p.planned.Config.Path}, pkg.Inputs...))) {
+		fmt.Fprintf(sum, "%s\x00%s\x00", name, p.tree.ID(name))
+	}
+	// A line that the base has gained since may break, which the body and auto-merge must not miss.
+	for _, name := range upgrade.ProgramFiles(p.tree, pkg) {
 		fmt.Fprintf(sum, "%s\x00%s\x00", name, p.tree.ID(name))
 	}
 	// Without a config file, the workflow's inputs are all the config there is.

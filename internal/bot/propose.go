@@ -2,8 +2,8 @@ package bot
 
 import (
 	"context"
+	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
@@ -67,33 +67,36 @@ func (p *pass) compare(ctx context.Context, ws project.Workspace, result upgrade
 		return c, fault.Failed("the upgrade to %s changed no file", result.Move.To.Version).Hint("check that no command in the config undoes it")
 	}
 	err = p.withTrees(ctx, p.baseCommit, tree, func(before, after *git.Tree) error {
-		if upgrade.HasSDK(after, result.Package) {
-			c, err = newChange(ctx, ws, result, p.planned.Config, before, after)
-		} else {
-			c, err = newChange(ctx, ws, result, p.planned.Config, before, os.DirFS(ws.Root))
+		isCommitted := upgrade.HasSDK(after, result.Package)
+		var newFiles fs.FS = after
+		if !isCommitted {
+			newFiles = os.DirFS(ws.Root)
+		}
+		program := upgrade.ProgramOf(after, result.Package)
+		if c, err = newChange(ctx, ws, result, p.planned.Config, before, newFiles, program.Files); err != nil {
+			return err
 		}
 		// An SDK that git lacks on either side has no files of its own in the listing.
-		c.listsSDK = c.listsSDK && upgrade.HasSDK(after, result.Package) && (result.Move.From == nil || upgrade.HasSDK(before, result.Package))
-		return err
+		c.listsSDK = c.listsSDK && isCommitted && (result.Move.From == nil || upgrade.HasSDK(before, result.Package))
+		c.mends = p.findMends(c, program)
+		return nil
 	})
 	return c, err
 }
 
-// commitSet is what goes on the branch. Only upgrade is always there.
-type commitSet struct {
-	generator *pullreq.Commit
-	upgrade   pullreq.Commit
-}
+// commitSet is what goes on the branch, in this order. Only upgrade is always there.
+type commitSet struct{ generator, upgrade, mends *pullreq.Commit }
 
-func (s commitSet) list() []pullreq.Commit {
-	list := []pullreq.Commit{s.upgrade}
-	if s.generator != nil {
-		list = slices.Insert(list, 0, *s.generator)
+func (s commitSet) list() (list []pullreq.Commit) {
+	for _, commit := range []*pullreq.Commit{s.generator, s.upgrade, s.mends} {
+		if commit != nil {
+			list = append(list, *commit)
+		}
 	}
 	return list
 }
 
-// commits adds the changelog's entry to tree, and sets the generator's own changes apart.
+// commits adds the changelog's entry to tree, and sets the generator's own changes and the mends apart.
 func (p *pass) commits(ctx context.Context, work *git.WorkTree, c change, tree string) (commitSet, error) {
 	changelog, err := c.addChangelogEntry(work.Dir, p.request.Scope.Dir)
 	if changelog != "" && err == nil {
@@ -102,7 +105,9 @@ func (p *pass) commits(ctx context.Context, work *git.WorkTree, c change, tree s
 	if err != nil {
 		return commitSet{}, err
 	}
-	return commitSet{generator: p.generatorCommit(ctx, c, tree), upgrade: pullreq.Commit{Tree: tree, Message: c.commitMessage()}}, nil
+	commits := commitSet{generator: p.generatorCommit(ctx, c, tree), upgrade: &pullreq.Commit{Tree: tree, Message: c.commitMessage()}}
+	commits.mends, err = mendsCommit(ctx, work, c)
+	return commits, err
 }
 
 // plan puts the commits, the texts and the options together.

@@ -27,6 +27,11 @@ func (s *Scratch) list(ctx context.Context, top string) ([]string, error) {
 		all, err := listFolder(files, ".")
 		return append(names, all...), err
 	}
+	visible, err := s.listCheckouts(ctx, top)
+	return append(names, visible...), err
+}
+
+func (s *Scratch) listCheckouts(ctx context.Context, top string) (names []string, err error) {
 	for folder, checkout := range s.checkouts {
 		if _, err := os.Stat(filepath.Join(top, folder)); isMissing(err) {
 			continue
@@ -40,6 +45,21 @@ func (s *Scratch) list(ctx context.Context, top string) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// Visible returns the working tree without the files that git ignores.
+func (s *Scratch) Visible(ctx context.Context) (fs.FS, error) {
+	if len(s.checkouts) == 0 {
+		return os.DirFS(s.original), nil
+	}
+	names, err := s.listCheckouts(ctx, s.original)
+	visible := map[string]bool{".": true}
+	for _, name := range names {
+		for ; !visible[name]; name = path.Dir(name) {
+			visible[name] = true
+		}
+	}
+	return pydeps.Subset(os.DirFS(s.original), func(name string, _ bool) bool { return visible[name] }), err
 }
 
 // neighbours are the files beside the SDK, ignored or not. A lock file cannot be refreshed without
