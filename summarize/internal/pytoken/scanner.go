@@ -210,7 +210,10 @@ func (s *Scanner) emit(kind Kind, end int) {
 	if len(s.tokens) >= MaxTokens {
 		s.giveUp(fmt.Sprintf("a statement has more than %d tokens", MaxTokens))
 	}
-	s.tokens = append(s.tokens, Token{Text: s.src[s.pos:end], Offset: int32(s.pos), Kind: kind})
+	// Filling the token in place is measurably faster than copying one in.
+	s.tokens = append(s.tokens, Token{})
+	token := &s.tokens[len(s.tokens)-1]
+	token.Text, token.Offset, token.Kind = s.src[s.pos:end], int32(s.pos), kind
 	s.pos = end
 }
 

@@ -127,8 +127,10 @@ class Speller:
 
     def parameters(self, args: ast.arguments) -> Iterable[str]:
         positional = args.posonlyargs + args.args
-        defaults = dict(zip(positional[::-1], args.defaults[::-1])) | dict(zip(args.kwonlyargs, args.kw_defaults))
-        for kind, group in enumerate([args.posonlyargs, args.args, [args.vararg], args.kwonlyargs, [args.kwarg]]):
+        defaults = dict(zip(args.kwonlyargs, args.kw_defaults, strict=True))
+        defaults.update(zip(reversed(positional), reversed(args.defaults), strict=False))
+        groups: list[Iterable[ast.arg | None]] = [args.posonlyargs, args.args, [args.vararg], args.kwonlyargs, [args.kwarg]]
+        for kind, group in enumerate(groups):
             for arg in filter(None, group):
                 yield self.node("Param", arg, kind, arg.arg, arg.annotation, defaults.get(arg))
 
