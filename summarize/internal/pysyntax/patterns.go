@@ -96,10 +96,13 @@ func (p *parser) closedPattern() Pattern {
 	case p.accept("("):
 		patterns, isSequence := p.sequenceItems()
 		p.closeList(")")
-		if !isSequence {
-			return patterns[0]
+		if isSequence {
+			return &MatchSequence{Span: p.spanFrom(start), Patterns: patterns}
 		}
-		return &MatchSequence{Span: p.spanFrom(start), Patterns: patterns}
+		if _, starred := patterns[0].(*MatchStar); starred {
+			fail(start, misplacedStar)
+		}
+		return patterns[0]
 	case p.accept("["):
 		patterns, _ := p.sequenceItems()
 		p.closeList("]")

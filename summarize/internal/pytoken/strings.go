@@ -85,6 +85,7 @@ func (s *Scanner) scanTemplate(open int) {
 // scanTemplateText stops at the closing quote or, in a format spec, at the "}" of the field.
 // depth counts the fields around the text.
 func (s *Scanner) scanTemplateText(t template, depth int) {
+	bracesEscape := depth == 0 // CPython also reads "{{" as text in a format spec, once that has had a field
 	for end := s.pos; s.err == nil; {
 		c := s.at(end)
 		atQuote := c == t.quote[0] && strings.HasPrefix(s.src[end:], t.quote)
@@ -98,12 +99,12 @@ func (s *Scanner) scanTemplateText(t template, depth int) {
 			return
 		case c == '\\':
 			end = s.templateEscapeEnd(t, end)
-		case (c == '{' || c == '}') && s.at(end+1) == c && depth == 0:
+		case (c == '{' || c == '}') && s.at(end+1) == c && bracesEscape:
 			end += 2
 		case c == '{':
 			s.emit(TemplateText, end)
 			s.scanField(t, depth+1)
-			end = s.pos
+			end, bracesEscape = s.pos, true
 		case c == '}':
 			s.fail(end, "an f-string has a single '}'")
 		default:
