@@ -6,9 +6,12 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
@@ -39,11 +42,46 @@ func Command(ctx context.Context, env command.Env, opts Options) (*Result, error
 		}
 	}
 	env.AddSummary(func(limit int) string { return result.Markdown(limit, "The log has all of it.") })
-	return result, command.CheckGate(result.Total(), opts.FailOn)
+	annotate(env, result)
+	var unseen []string
+	for _, entry := range result.Unseen {
+		env.Log.Warnf("%s was not checked. %s", entry.Name, entry.Reason)
+		unseen = append(unseen, entry.Name)
+	}
+	if err := command.CheckGate(result.Total(), opts.FailOn); err != nil || opts.FailOn == "" || len(unseen) == 0 {
+		return result, err
+	}
+	return result, fault.Gate("--fail-on %s: could not check %s", opts.FailOn, strings.Join(unseen, ", ")).Hint("the report says why")
+}
+
+// maxAnnotations is what GitHub keeps of one job.
+const maxAnnotations = 50
+
+// annotate marks the program's lines, those that certainly break first.
+func annotate(env command.Env, result *Result) {
+	var certain, others []command.Annotation
+	for _, sdk := range result.SDKs {
+		for _, change := range sdk.Report.Changes {
+			for _, use := range change.Uses {
+				annotation := command.Annotation{File: use.File, Line: use.Line, Column: use.Column, Title: sdk.Name + ": " + change.Rule, Message: change.Message()}
+				switch {
+				case change.Level == summarize.LevelBreaking && use.Certain:
+					annotation.IsError = true
+					certain = append(certain, annotation)
+				case change.Level == summarize.LevelBreaking || change.Level == summarize.LevelWarning:
+					others = append(others, annotation)
+				}
+			}
+		}
+	}
+	all := slices.Concat(certain, others)
+	for _, annotation := range all[:min(len(all), maxAnnotations)] {
+		env.Annotate(annotation)
+	}
 }
 
 func newRequest(ctx context.Context, env command.Env, opts Options) (Request, error) {
-	request := Request{Number: opts.PullRequest, DryRun: opts.DryRun, Environ: env.Environ, Log: env.Log}
+	request := Request{Number: opts.PullRequest, DryRun: opts.DryRun, Environ: env.Environ, Getenv: env.Getenv, Log: env.Log}
 	if request.Number <= 0 {
 		return request, fault.Input("there is no pull request to review").Hint("pass --pull-request NUMBER, or run on a pull_request event")
 	}
@@ -64,7 +102,12 @@ func newRequest(ctx context.Context, env command.Env, opts Options) (Request, er
 	if err != nil {
 		return request, err
 	}
-	request.GitHub, request.Repo, request.Remote = repo.Forge.Client, repo.Forge.Repo, repo.Remote
+	bot, err := command.NewBot(env, repo.Forge.Client)
+	if err != nil {
+		return request, err
+	}
+	request.GitHub, request.Repo, request.Remote, request.WebURL = repo.Forge.Client, repo.Forge.Repo, repo.Remote, repo.WebURL
+	request.Catalog, request.Index = bot.Catalog, pypi.NewClient(env.Getenv, env.Log)
 	if repo.RunURL != "" {
 		request.FullReport = fmt.Sprintf("The %s has more.", summarize.MarkdownLink("workflow run's summary", repo.RunURL))
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/pullreq/sticky"
 )
 
-// commentLimit is GitHub's, which counts characters. As a number of bytes it is on the safe side.
+// commentLimit is in bytes. GitHub allows as many characters, so this is on the safe side.
 const commentLimit = 65_536
 
-// keepComment makes our one comment show the result, and returns its address.
-func keepComment(ctx context.Context, req Request, result *Result) (string, error) {
+// updateComment makes our one comment show the result, and returns its address.
+func updateComment(ctx context.Context, req Request, result *Result) (string, error) {
 	viewer, err := req.GitHub.Viewer(ctx)
 	if err != nil {
 		return "", err
@@ -25,7 +25,7 @@ func keepComment(ctx context.Context, req Request, result *Result) (string, erro
 		IsOurs: func(author ghclient.User) bool { return strings.EqualFold(author.Login, viewer.Login) },
 	}
 	ours, err := comment.Find(ctx)
-	if err != nil || len(ours) == 0 && len(result.SDKs) == 0 {
+	if err != nil || len(ours) == 0 && result.isEmpty() {
 		return "", err
 	}
 	// Reviews of two pushes can finish in either order.

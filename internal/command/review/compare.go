@@ -1,160 +1,157 @@
 package review
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"path"
+	"io/fs"
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/ghclient"
+	"github.com/sdkregen/sdkregen/internal/command/compare"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/project/detect"
-	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upgrade"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// target is an SDK's folder, and where its schema is if that is committed.
-type target struct{ sdk, schema string }
-
-// commit is a commit's files.
-type commit struct {
-	id string
-	*git.Tree
-}
-
-func compare(ctx context.Context, req Request, pull ghclient.PullRequest) (*Result, error) {
-	scratch, err := git.NewScratch(ctx, req.Remote, req.Environ)
-	if err != nil {
-		return nil, err
+// report adds one move to the result.
+func (r *reviewer) report(ctx context.Context, m move, result *Result) error {
+	if m.summary != "" {
+		result.Summaries = append(result.Summaries, m.summary)
 	}
-	defer scratch.Close()
-	// A fork's commits are in the base repository too, under refs/pull.
-	if err := scratch.FetchHistory(ctx, pull.Base.SHA, pull.Head.SHA); err != nil {
-		return nil, err
+	if m.unseen != "" {
+		result.Unseen = append(result.Unseen, Unseen{Name: m.title(), Reason: m.unseen})
 	}
-	mergeBase, err := scratch.MergeBase(ctx, pull.Base.SHA, pull.Head.SHA)
-	if err != nil {
-		return nil, err
+	if m.before == nil || m.after == nil {
+		return nil
 	}
-	if mergeBase == "" {
-		return nil, fault.Failed("pull request %d has no commit in common with its base", req.Number).Hint("rebase it on the base branch")
-	}
-	base, before, after := commit{id: pull.Base.SHA}, commit{id: mergeBase}, commit{id: pull.Head.SHA}
-	for _, c := range []*commit{&base, &before, &after} {
-		if c.Tree, err = scratch.Tree(ctx, c.id); err != nil {
-			return nil, err
+	for _, s := range []*side{m.before, m.after} {
+		closeFiles, err := s.open(ctx)
+		if isFatal(ctx, err) {
+			return err
 		}
-		defer c.Close()
-	}
-
-	settings, err := config.Load(base, req.Dir, req.ConfigPath)
-	if err == nil {
-		settings, err = settings.With(req.Dir, req.Settings)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("on the base branch: %w", err)
-	}
-	targets, err := findTargets(req, base, settings)
-	if err != nil {
-		return nil, err
-	}
-	if req.SDK != "" && !base.has(req.SDK) && !before.has(req.SDK) && !after.has(req.SDK) {
-		return nil, fault.Input("there is no folder %s in pull request %d or its base", req.SDK, req.Number).
-			Hint("name the folder that holds the Python SDK, such as sdk/python")
-	}
-
-	result := &Result{Head: after.id}
-	for _, t := range targets {
-		if err := scratch.FetchContent(ctx, before.id+":"+t.folder(), after.id+":"+t.folder()); err != nil {
-			return nil, err
-		}
-		report, err := t.compare(req, before, after, settings.Rules)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.sdk, err)
+			r.req.Log.Infof("%s: %v", m.title(), err)
+			result.Unseen = append(result.Unseen, Unseen{Name: m.title(), Reason: "It moves, but " + publishable(err)})
+			return nil
 		}
-		if len(report.Files) > 0 || len(report.Changes) > 0 {
-			result.SDKs = append(result.SDKs, SDK{Folder: t.sdk, Report: report})
-		}
+		defer closeFiles() //nolint:errcheck // the files were only read
 	}
-	return result, nil
-}
+	if m.before.release != nil && m.after.release != nil {
+		m.notices = append(m.notices, r.addSchemas(ctx, m))
+	}
 
-func findTargets(req Request, base commit, settings config.Config) ([]target, error) {
-	if req.SDK != "" {
-		return []target{{sdk: req.SDK}}, nil
-	}
-	packages, err := findPackages(req, base, settings)
+	report, err := r.compare(ctx, m)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	targets := make([]target, len(packages))
-	for i, pkg := range packages {
-		targets[i] = target{pkg.SDK, path.Join(pkg.Dir, config.UsualSchemaPath(pkg.Name))}
-		for _, entry := range settings.Packages {
-			if strings.EqualFold(entry.Name, pkg.Name) && entry.Schema.File != "" {
-				targets[i].schema = path.Join(pkg.Dir, entry.Schema.File)
-			}
-		}
-	}
-	return targets, nil
-}
-
-func findPackages(req Request, base commit, settings config.Config) ([]project.Package, error) {
-	found, err := detect.Packages(project.Search{Tree: base, Dir: req.Dir, Config: settings, Log: req.Log})
-	if err != nil {
-		return nil, fault.Input("on the base branch: %w", err).Hint("or name the SDK's folder with --sdk")
-	}
-	if len(req.Packages) == 0 {
-		return found, nil
-	}
-	chosen := map[string]bool{}
-	for _, id := range req.Packages {
-		named, err := detect.Select(found, id)
-		if err != nil {
-			return nil, err
-		}
-		chosen[named[0].ID()] = true
-	}
-	return slices.DeleteFunc(found, func(pkg project.Package) bool { return !chosen[pkg.ID()] }), nil
-}
-
-// folder is the SDK's folder as git names it after a colon.
-func (t target) folder() string {
-	if t.sdk == "." {
-		return ""
-	}
-	return t.sdk
-}
-
-func (t target) compare(req Request, before, after commit, rules map[string]string) (*summarize.Report, error) {
-	task := req.Log.Start("Comparing " + t.sdk)
-	defer task.Finish()
-	options := summarize.Options{Rules: rules, Progress: task.Update}
-	if old, current := before.schema(t.schema), after.schema(t.schema); old != nil && current != nil {
-		withSchemas := options
-		withSchemas.OldSchema, withSchemas.NewSchema = old, current
-		// A broken schema must not cost the report on the Python.
-		if report, err := summarize.Compare(before.Folder(t.sdk), after.Folder(t.sdk), withSchemas); !errors.Is(err, summarize.ErrInvalidInput) {
-			return report, err
-		}
-	}
-	return summarize.Compare(before.Folder(t.sdk), after.Folder(t.sdk), options)
-}
-
-func (c commit) has(folder string) bool {
-	info, err := c.Stat(folder)
-	return err == nil && info.IsDir()
-}
-
-// schema returns nil unless the commit has JSON there. The report says so when it lacks the schemas.
-func (c commit) schema(name string) []byte {
-	if data, err := c.ReadFile(name); err == nil && json.Valid(data) {
-		return data
+	if len(report.Files) > 0 || m.before.id() != m.after.id() {
+		result.SDKs = append(result.SDKs, m.section(report))
 	}
 	return nil
+}
+
+// addSchemas gives two releases their schemas. It returns a notice if it cannot.
+func (r *reviewer) addSchemas(ctx context.Context, m move) (notice string) {
+	schemas := pydeps.Schemas{Index: r.req.Index, Catalog: r.req.Catalog, WebURL: r.req.WebURL}
+	for _, s := range []*side{m.before, m.after} {
+		var err error
+		// The base's release names the repository, so that a pull request cannot choose what our token reads.
+		s.schema, err = schemas.Of(ctx, *s.release, m.before.files)
+		if err != nil {
+			r.req.Log.Infof("%s: %v", m.name, err)
+			return "Which inputs now force a replacement is unseen, because " + prbody.Text(publishable(err))
+		}
+	}
+	return ""
+}
+
+func (r *reviewer) compare(ctx context.Context, m move) (*summarize.Report, error) {
+	defer r.req.Log.Start("Comparing " + m.title()).Finish()
+	program, err := r.program(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	options := summarize.Options{Rules: r.settings.Rules, Accept: r.settings.Accept}
+	// A repository that only publishes the SDK has no program to report on.
+	if packages := topFolders(m.before.files); len(packages) > 0 && (len(m.users) > 0 || importsAny(program, packages)) {
+		options.Program = program
+	}
+
+	sideOf := func(s *side) upgrade.Side {
+		side := upgrade.Side{Files: s.files, Schema: project.Schema{Data: s.schema}}
+		side.Version, _ = config.ParseVersion(s.version)
+		if recorded, _ := project.ReadPluginFile(s.files, "."); recorded != nil && s.version == "" {
+			side.Version = recorded.Version
+		}
+		return side
+	}
+	before, after := sideOf(m.before), sideOf(m.after)
+	if before.Version == nil || after.Version == nil || before.Version.Equal(after.Version) {
+		before.Version, after.Version = nil, nil // a provider's own SDK keeps one placeholder
+	}
+	report, err := upgrade.Compare(ctx, project.Workspace{Log: progress.Discard}, project.Package{SDK: "."}, before, after, options)
+	if err != nil {
+		return nil, err
+	}
+	// PEP 440 has versions that are no semantic ones.
+	report.OldVersion, report.NewVersion = cmp.Or(m.before.version, report.OldVersion), cmp.Or(m.after.version, report.NewVersion)
+	if (m.before.origin == "") != (m.after.origin == "") || isWheel(m.before.files) != isWheel(m.after.files) {
+		compare.HidePackaging(report, m.before.files, m.after.files)
+	}
+	return report, nil
+}
+
+func isWheel(files fs.FS) bool {
+	found, _ := fs.Glob(files, "*.dist-info")
+	return len(found) > 0
+}
+
+func topFolders(files fs.FS) []string {
+	var names []string
+	entries, _ := fs.ReadDir(files, ".")
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func importsAny(program fs.FS, packages []string) bool {
+	imports := pydeps.Imports(program)
+	return slices.ContainsFunc(packages, func(name string) bool { return imports[pypi.Normalize(name)] })
+}
+
+// maxNamedFiles keeps a bump in a hundred projects to one line.
+const maxNamedFiles = 3
+
+func (m move) section(report *summarize.Report) SDK {
+	sdk := SDK{Name: m.title(), Folder: m.after.folder, Report: report, title: "Changes to " + prbody.Code(m.title())}
+	if m.before.version != "" && m.after.version != "" {
+		sdk.title += prbody.Text(fmt.Sprintf(" from %s to %s", m.before.version, m.after.version))
+	}
+	var sentences []string
+	if len(m.files) > 0 {
+		var named []string
+		for _, file := range m.files[:min(len(m.files), maxNamedFiles)] {
+			named = append(named, prbody.Code(file))
+		}
+		if more := len(m.files) - len(named); more > 0 {
+			named[len(named)-1] += fmt.Sprintf(" and %d more", more)
+		}
+		sentences = append(sentences, "It moves in "+strings.Join(named, ", ")+".")
+	}
+	if from := m.before.folder; from != "" && from != m.after.folder {
+		sentences = append(sentences, "It was in "+prbody.Code(from)+".")
+	}
+	if paragraph := strings.TrimSpace(strings.Join(append(sentences, m.notices...), " ")); paragraph != "" {
+		sdk.notices = []string{paragraph}
+	}
+	return sdk
 }

@@ -1,10 +1,10 @@
 package review
 
 import (
-	"cmp"
-	"slices"
+	"fmt"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
@@ -12,28 +12,43 @@ import (
 type Result struct {
 	// Head is the commit that was reviewed.
 	Head string
-	// SDKs are those that the pull request changes.
+	// SDKs are those that were compared.
 	SDKs []SDK
+	// Unseen is what moves but could not be checked. With any, no gate passes.
+	Unseen []Unseen
+	// Summaries are sentences of safe Markdown on SDKs that need no comparison, such as a new dependency.
+	Summaries []string
 	// CommentURL is "" where the pull request has no comment with this result.
 	CommentURL string
+
+	// programURL is the web address of the head's top folder.
+	programURL string
 }
 
-// SDK is the report on one folder.
+// SDK is the report on one SDK.
 type SDK struct {
-	Folder string
-	Report *summarize.Report
+	// Name is the SDK's folder, or its name on an index. Folder is then "".
+	Name, Folder string
+	Report       *summarize.Report
+
+	title   string
+	notices []string
 }
 
-var bumps = []summarize.Bump{summarize.BumpNone, summarize.BumpPatch, summarize.BumpMinor, summarize.BumpMajor}
+// Unseen is an SDK, or a file that may hide one, and why it was not checked. Both are plain text.
+type Unseen struct{ Name, Reason string }
 
-// Total returns the findings and files of all SDKs as one report, with the largest bump.
+func (r *Result) isEmpty() bool { return len(r.SDKs)+len(r.Unseen)+len(r.Summaries) == 0 }
+
+// Total returns the findings of all SDKs as one report, for a gate to judge.
 func (r *Result) Total() *summarize.Report {
-	total := &summarize.Report{Bump: summarize.BumpNone}
+	total := &summarize.Report{Impact: &summarize.Impact{}}
 	for _, sdk := range r.SDKs {
-		total.Files = append(total.Files, sdk.Report.Files...)
 		total.Changes = append(total.Changes, sdk.Report.Changes...)
-		if slices.Index(bumps, sdk.Report.Bump) > slices.Index(bumps, total.Bump) {
-			total.Bump = sdk.Report.Bump
+		if impact := sdk.Report.Impact; impact != nil {
+			total.Impact.BrokenLines += impact.BrokenLines
+			total.Impact.UncertainLines += impact.UncertainLines
+			total.Impact.Gaps = append(total.Impact.Gaps, impact.Gaps...)
 		}
 	}
 	return total
@@ -42,48 +57,41 @@ func (r *Result) Total() *summarize.Report {
 // Markdown returns the report in at most limit bytes, which should be thousands, or all of it for a
 // limit of 0. fullReport is a sentence that says where to find what was left out.
 func (r *Result) Markdown(limit int, fullReport string) string {
-	footer := "_Reviewed by sdkregen at commit " + summarize.MarkdownText(r.Head[:min(len(r.Head), 12)]) + "._\n"
-	if len(r.SDKs) == 0 {
+	footer := "_Reviewed by sdkregen at commit " + prbody.Text(r.Head[:min(len(r.Head), 12)]) + "._\n"
+	if r.isEmpty() {
 		return "**This pull request changes no Python SDK.**\n\n" + footer
 	}
-	header := ""
-	if len(r.SDKs) > 1 {
-		header = "**In all SDKs: " + summarize.MarkdownText(r.Total().Verdict()) + "**\n\n"
+	// What was not checked comes before all else, or a good verdict below would be taken for the whole.
+	var unseen []string
+	for _, entry := range r.Unseen {
+		unseen = append(unseen, prbody.Code(entry.Name)+": "+prbody.Text(entry.Reason))
 	}
-	sections := make([]string, len(r.SDKs))
-	for i, sdk := range r.SDKs {
-		sections[i] = sdk.section(0, "")
+	opening := ""
+	if len(unseen) > 0 {
+		opening = "**Not checked, so this pull request may break more than is shown:**\n\n" + list(unseen, limit/4) + "\n"
+	}
+	review := prbody.Review{ProgramURL: r.programURL, FullReport: fullReport, Footer: footer}
+	if len(r.Summaries) > 0 {
+		review.Notices = []string{list(r.Summaries, limit/8)}
+	}
+	for _, sdk := range r.SDKs {
+		review.SDKs = append(review.SDKs, prbody.ReviewedSDK{Title: sdk.title, Folder: sdk.Folder, Report: sdk.Report, Notices: sdk.notices})
 	}
 	if limit > 0 {
-		r.shorten(sections, limit-len(header)-len(footer), fullReport)
+		limit -= len(opening)
 	}
-	return header + strings.Join(sections, "") + footer
+	return opening + prbody.RenderReview(review, limit)
 }
 
-// shorten gives each section an equal share of the room, and what a short one leaves to the longer ones.
-func (r *Result) shorten(sections []string, room int, fullReport string) {
-	order := make([]int, len(sections))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(sections[a]), len(sections[b])) })
-	for done, i := range order {
-		if share := room / (len(order) - done); len(sections[i]) > share {
-			sections[i] = r.SDKs[i].section(max(share, 1), fullReport)
-		}
-		room -= len(sections[i])
-	}
-}
-
-func (s SDK) section(limit int, fullReport string) string {
+// list returns as many items as fit in limit bytes and a count of the rest, or all for a limit of 0.
+func list(items []string, limit int) string {
 	var out strings.Builder
-	out.WriteString("## Changes to " + summarize.MarkdownCode(s.Folder) + "\n")
-	if limit > 0 {
-		if limit -= out.Len() + len("\n"); limit <= 0 {
-			return ""
+	for i, item := range items {
+		if limit > 0 && out.Len()+len(item) > limit {
+			fmt.Fprintf(&out, "- %d more\n", len(items)-i)
+			break
 		}
+		out.WriteString("- " + item + "\n")
 	}
-	// A strings.Builder cannot fail.
-	_ = s.Report.WriteMarkdown(&out, summarize.MarkdownOptions{Limit: limit, Folder: s.Folder, FullReport: fullReport})
-	return out.String() + "\n"
+	return out.String()
 }

@@ -13,7 +13,7 @@ func sdkWith(folder string, files int, bump summarize.Bump) SDK {
 	for i := range files {
 		report.Files = append(report.Files, summarize.File{Path: fmt.Sprintf("cloud/file_%d.py", i), Added: 1, Cause: summarize.CauseDocs})
 	}
-	return SDK{Folder: folder, Report: report}
+	return SDK{Folder: folder, Report: report, title: folder}
 }
 
 func TestSDKsShareTheComment(t *testing.T) {
@@ -30,17 +30,16 @@ func TestSDKsShareTheComment(t *testing.T) {
 	if got := strings.Count(body, "See the log."); got != 1 {
 		t.Errorf("%d sections say what was left out, want 1", got)
 	}
-	if got := result.Total().Bump; got != summarize.BumpMajor {
-		t.Errorf("the bump is %s, want the largest", got)
-	}
 }
 
 func TestAnyNumberOfSDKsFits(t *testing.T) {
 	result := &Result{Head: strings.Repeat("a", 40)}
 	for i := range 400 {
 		result.SDKs = append(result.SDKs, sdkWith(fmt.Sprint("sdks/p", i), 3, summarize.BumpPatch))
+		result.Unseen = append(result.Unseen, Unseen{Name: fmt.Sprint("pulumi-u", i), Reason: "It was not found."})
+		result.Summaries = append(result.Summaries, fmt.Sprint("Adds pulumi-n", i))
 	}
-	if body := result.Markdown(5000, ""); len(body) > 5000 || !strings.HasPrefix(body, "**In all SDKs: ") {
+	if body := result.Markdown(5000, ""); len(body) > 5000 || !strings.HasPrefix(body, "**Not checked") || !strings.Contains(body, "**In all SDKs: ") {
 		t.Errorf("%d bytes that open with %.40q", len(body), body)
 	}
 }

@@ -1,7 +1,10 @@
 // Package review reports what someone else's pull request does to a repository's Python SDKs.
 //
-// The pull request may come from anyone. So the config and the list of SDKs are the base's, the
-// head is read only as git objects in a scratch clone, and nothing is run.
+// It starts from the files that the pull request touches, and finds the SDKs that move: folders,
+// dependencies and pins. It then gets both sides of each, and compares them with the head's program.
+//
+// The pull request may come from anyone. So the config, the indexes and the providers are the
+// base's, the head is read only as git objects in a scratch clone, and none of its code is run.
 package review
 
 import (
@@ -12,6 +15,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
 // Request names a pull request and the SDKs to look at.
@@ -22,6 +27,12 @@ type Request struct {
 	// Remote is the repository that the pull request was made to, and Environ is git's environment.
 	Remote  git.Remote
 	Environ []string
+	// WebURL is the repository's page, for links to lines. It may be "".
+	WebURL string
+	// Index has the SDKs that are published. Catalog and Getenv lead to schemas and plugins.
+	Index   *pypi.Client
+	Catalog *upstream.Catalog
+	Getenv  func(name string) string
 
 	// Dir is the project's folder. It, ConfigPath and SDK are slash paths from the repository's top.
 	Dir        string
@@ -50,12 +61,12 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := compare(ctx, req, pull)
+	result, err := reviewCommits(ctx, req, pull)
 	if err != nil || req.DryRun {
 		return result, err
 	}
 
-	result.CommentURL, err = keepComment(ctx, req, result)
+	result.CommentURL, err = updateComment(ctx, req, result)
 	if errors.Is(err, ghclient.ErrForbidden) || errors.Is(err, ghclient.ErrUnauthorized) || errors.Is(err, ghclient.ErrNotFound) {
 		req.Log.Warnf("this token cannot comment on the pull request; that takes `pull-requests: write`, "+
 			"which a pull_request event from a fork does not get: %v", err)

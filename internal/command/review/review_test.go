@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sdkregen/sdkregen/ghclient"
 	"github.com/sdkregen/sdkregen/internal/command/review"
@@ -15,6 +16,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
 const (
@@ -29,18 +32,25 @@ type scene struct {
 	repo, fork *ghfake.Repo
 	number     int
 	token      string
+	env        map[string]string
 	log        strings.Builder
 }
 
 func newScene(t *testing.T, head ghfake.Files) *scene {
 	t.Parallel()
-	s := &scene{t: t, server: ghfaketest.Start(t)}
-	s.repo = s.server.CreateRepo("me/infra")
-	s.repo.CommitFiles(ghfake.Files{
+	return openPullRequest(t, ghfake.Files{
 		".sdkregen.yml": baseConfig, "sdk/python/cloud/__init__.py": "", module: "def start(): ...\ndef stop(): ...\n",
-	})
+	}, ghfake.Commit{Files: head})
+}
+
+func openPullRequest(t *testing.T, base ghfake.Files, head ghfake.Commit) *scene {
+	s := &scene{t: t, server: ghfaketest.Start(t)}
+	s.env = map[string]string{"HOME": t.TempDir(), "PIP_CONFIG_FILE": os.DevNull, "UV_NO_CONFIG": "1", "PIP_INDEX_URL": "http://127.0.0.1:1/simple"}
+	s.repo = s.server.CreateRepo("me/infra")
+	s.repo.CommitFiles(base)
 	s.fork = s.repo.Fork("visitor")
-	s.push(head)
+	head.Branch = "topic"
+	s.fork.Commit(head)
 	s.number = s.repo.As("visitor").OpenPullRequest(ghfake.NewPullRequest{Title: "Change", Head: "visitor:topic"})
 	s.token = s.repo.ActionsToken(ghfake.ReadWrite)
 	return s
@@ -53,10 +63,13 @@ func (s *scene) request() review.Request {
 	if err != nil {
 		s.t.Fatal(err)
 	}
+	log, getenv := progress.NewConsole(&s.log, false), func(name string) string { return s.env[name] }
+	index := pypi.NewClient(getenv, log)
+	index.FirstWait = time.Millisecond
 	return review.Request{
 		GitHub: client, Repo: ghclient.Repo{Owner: "me", Name: "infra"}, Number: s.number, Dir: ".",
 		Remote: git.Remote{URL: s.repo.CloneURL()}, Environ: append(gittest.Environ(), "PATH="+os.Getenv("PATH")),
-		Log: progress.NewConsole(&s.log, false),
+		Index: index, Catalog: upstream.NewCatalog(upstream.CatalogOptions{GitHub: client}), Getenv: getenv, Log: log,
 	}
 }
 
@@ -199,15 +212,14 @@ func TestAFolderInsteadOfAPackage(t *testing.T) {
 
 func TestBadRequests(t *testing.T) {
 	s := newScene(t, removeStop)
-	for want, spoil := range map[string]func(*review.Request){
+	for want, misuse := range map[string]func(*review.Request){
 		"me/infra has no pull request 99": func(r *review.Request) { r.Number = 99 },
 		"there is no folder sdk/pyton":    func(r *review.Request) { r.SDK = "sdk/pyton" },
-		"name the SDK's folder":           func(r *review.Request) { r.Dir = "sdk" },
 		"on the base branch":              func(r *review.Request) { r.ConfigPath = "missing.yml" },
 		"clod":                            func(r *review.Request) { r.Packages = []string{"clod"} },
 	} {
 		req := s.request()
-		spoil(&req)
+		misuse(&req)
 		_, err := review.Run(t.Context(), req)
 		if kind, _ := fault.KindOf(err); kind != fault.BadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)

@@ -23,7 +23,7 @@ func Projects(tree fs.FS, dir string) []Project {
 	reader := NewReader(tree)
 	var projects []Project
 	add := func(folder string) {
-		program, isPython := reader.programOf(folder)
+		program, isPython := reader.ProgramOf(folder)
 		if isPython {
 			home := reader.Home(program)
 			projects = append(projects, Project{Dir: folder, Home: home, Locks: reader.locks(cmp.Or(home, folder))})
@@ -32,7 +32,7 @@ func Projects(tree fs.FS, dir string) []Project {
 	for _, folder := range reader.folders(dir) {
 		add(folder)
 	}
-	for folder := range upwards(dir) {
+	for folder := range Upwards(dir) {
 		if len(projects) == 0 {
 			add(folder)
 		}
@@ -40,8 +40,8 @@ func Projects(tree fs.FS, dir string) []Project {
 	return projects
 }
 
-// programOf returns the folder of a project's program, which main may put beside or below it.
-func (r *Reader) programOf(folder string) (program string, isPython bool) {
+// ProgramOf returns the folder of a project's program, which main may put beside or below it.
+func (r *Reader) ProgramOf(folder string) (program string, isPython bool) {
 	at := slices.IndexFunc(projectNames, func(name string) bool { return r.exists(path.Join(folder, name)) })
 	if at < 0 {
 		return "", false

@@ -2,6 +2,7 @@ package pydeps
 
 import (
 	"io/fs"
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -49,7 +50,7 @@ func IsProjectFile(name string) bool { return slices.Contains(projectNames, path
 // Locks returns the lock files of the nearest folder at or above a program's that has any. It reads only listings.
 func Locks(tree fs.FS, folder string) []string {
 	reader := NewReader(tree)
-	for dir := range upwards(folder) {
+	for dir := range Upwards(folder) {
 		if locks := reader.locks(dir); len(locks) > 0 {
 			return locks
 		}
@@ -57,8 +58,8 @@ func Locks(tree fs.FS, folder string) []string {
 	return nil
 }
 
-// upwards yields a folder and each above it.
-func upwards(folder string) func(func(string) bool) {
+// Upwards yields a folder and each above it.
+func Upwards(folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for yield(folder) && folder != "." && folder != "/" {
 			folder = path.Dir(folder)
@@ -68,7 +69,7 @@ func upwards(folder string) func(func(string) bool) {
 
 // Home returns the Dir of the environment that serves a folder, or "".
 func (r *Reader) Home(folder string) string {
-	for dir := range upwards(folder) {
+	for dir := range Upwards(folder) {
 		if len(r.locks(dir)) > 0 {
 			return dir
 		}
@@ -77,7 +78,7 @@ func (r *Reader) Home(folder string) string {
 		if !hasRequirements && err == nil && (own == nil || !own.declaresPackages() || IsSDKFolder(r.tree, dir)) {
 			continue
 		}
-		for above := range upwards(path.Dir(dir)) {
+		for above := range Upwards(path.Dir(dir)) {
 			root, _ := r.pyproject(above)
 			if root != nil && above != dir && (root.hasMember(dir) || !hasRequirements && r.locksLibrary(root, dir)) {
 				return above

@@ -94,3 +94,6 @@ func nameInAddress(address string) string {
 	place, _, _ = strings.Cut(cmp.Or(place, address), "@") // a branch's name may have slashes
 	return pypi.Normalize(versionOrRevision.ReplaceAllString(path.Base(place), ""))
 }
+
+// IsArchive reports whether a path is a wheel's or a source distribution's.
+func IsArchive(name string) bool { return archiveName.MatchString(name) }

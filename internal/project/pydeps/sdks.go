@@ -101,11 +101,8 @@ func (r *Reader) UsesPulumi(env *Environment) bool {
 
 // lookUp returns nil for a package that is no SDK.
 func lookUp(ctx context.Context, client *pypi.Client, env *Environment, dependency Dependency, isImported func(string) bool) (*SDK, error) {
-	search, err := client.Search(dependency.Sources)
-	isSDK := false
-	if err == nil {
-		isSDK, err = dependency.IsSDK(ctx, client, search, isImported)
-	}
+	search := client.Search(dependency.Sources)
+	isSDK, err := dependency.IsSDK(ctx, client, search, isImported)
 	var resolved Resolved
 	if isSDK {
 		resolved, err = dependency.Resolve(ctx, client, search)
@@ -140,11 +137,7 @@ func FindRelease(ctx context.Context, client *pypi.Client, tree fs.FS, dir, name
 		}
 		sources = env.sourcesOf(name)
 	}
-	search, err := client.Search(sources)
-	if err != nil {
-		return pypi.Release{}, err
-	}
-	releases, err := client.Releases(ctx, search, name)
+	releases, err := client.Releases(ctx, client.Search(sources), name)
 	if err != nil {
 		return pypi.Release{}, err
 	}

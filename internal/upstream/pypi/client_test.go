@@ -89,11 +89,7 @@ func (u *user) client() *pypi.Client {
 
 func (u *user) releases(sources pypi.Sources) (*pypi.Client, pypi.Releases, error) {
 	client := u.client()
-	search, err := client.Search(sources)
-	if err != nil {
-		return nil, nil, err
-	}
-	releases, err := client.Releases(u.t.Context(), search, "PULUMI_kiln")
+	releases, err := client.Releases(u.t.Context(), client.Search(sources), "PULUMI_kiln")
 	return client, releases, err
 }
 
@@ -260,16 +256,13 @@ func TestUntrustedSourcesStayWithinTheTrusted(t *testing.T) {
 		{Extra: []pypi.Index{{URL: other.url}}},
 		{Only: &pypi.Index{URL: public.url + "/${TOKEN}"}},
 	} {
-		if _, err := client.SearchWithin(sources, trusted); err == nil {
+		if _, err := client.Releases(t.Context(), client.SearchWithin(sources, trusted), "pulumi-kiln"); err == nil || !strings.Contains(err.Error(), "does not use") {
 			t.Errorf("%+v was accepted", sources)
 		}
 	}
 	for _, index := range []pypi.Index{{Name: "corp", URL: public.url}, {URL: public.withUser("${TOKEN}")}, {URL: private.url}} {
-		search, err := client.SearchWithin(pypi.Sources{Only: &index, Named: []pypi.Index{index}}, trusted)
-		if err == nil {
-			_, err = client.Releases(t.Context(), search, "pulumi-kiln")
-		}
-		if err != nil {
+		search := client.SearchWithin(pypi.Sources{Only: &index, Named: []pypi.Index{index}}, trusted)
+		if _, err := client.Releases(t.Context(), search, "pulumi-kiln"); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -309,8 +302,7 @@ func TestPipAndUVInstallFromTheLocalIndex(t *testing.T) {
 			}
 		}
 		client := newUser(t, "PIP_INDEX_URL", x.withUser("me:pw")).client()
-		search, _ := client.Search(anywhere)
-		releases, err := client.Releases(t.Context(), search, "Pulumi_TLS")
+		releases, err := client.Releases(t.Context(), client.Search(anywhere), "Pulumi_TLS")
 		if chosen, _ := releases.Highest(">=4"); err != nil || chosen.Version != "5.0.0" {
 			t.Errorf("we chose %s: %v", chosen, err)
 		}

@@ -2,6 +2,7 @@ package pypi
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -91,8 +92,8 @@ func (c *Client) Releases(ctx context.Context, search Search, name string) (Rele
 		return nil, fault.Input("%.60q is not the name of a Python package", name)
 	}
 	name = Normalize(name)
-	if len(search.indexes) == 0 {
-		return nil, fault.Input("%s was %w: the project installs it with --no-index", name, ErrNotFound)
+	if search.err != nil {
+		return nil, fmt.Errorf("cannot look up %s: %w", name, search.err)
 	}
 	var files []file
 	var hosts []string

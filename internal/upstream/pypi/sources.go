@@ -51,6 +51,8 @@ type Search struct {
 	indexes []Index
 	// merge takes the releases of all indexes, as pip does. uv stops at the first that has the project.
 	merge bool
+	// err is why no index may be asked. It shows only once a package has to be looked up.
+	err error
 }
 
 // Key is equal for searches that ask the same indexes.
@@ -63,10 +65,10 @@ func (s Search) Key() string {
 }
 
 // Search lays a project's sources and the user's settings over each other as the installer would.
-func (c *Client) Search(sources Sources) (Search, error) {
+func (c *Client) Search(sources Sources) Search {
 	user, err := c.settings()
 	if err != nil || sources.NoIndex {
-		return Search{}, err
+		return Search{err: cmp.Or[error](err, fault.Input("the project installs it with --no-index"))}
 	}
 	variables, files := []toolSettings{user.uvVariables, user.pipVariables}, []toolSettings{user.uvFiles, user.pipFiles}
 	project := []toolSettings{{defaultIndex: sources.Default, extra: sources.Extra}}
@@ -99,7 +101,7 @@ func (c *Client) Search(sources Sources) (Search, error) {
 	for i, index := range search.indexes {
 		search.indexes[i] = c.withKnownCredentials(index, known)
 	}
-	return search, nil
+	return search
 }
 
 // withKnownCredentials completes an address from the places that name the same index, since a lock records no credentials.
@@ -118,32 +120,28 @@ func (c *Client) withKnownCredentials(index Index, known []Index) Index {
 
 // SearchWithin is Search for sources that anyone may have written. Each index must be one that
 // the trusted sources or the user's settings lead to, and gets its name and credentials from there.
-func (c *Client) SearchWithin(sources Sources, trusted []Sources) (Search, error) {
-	user, err := c.settings()
-	if err != nil {
-		return Search{}, err
-	}
+func (c *Client) SearchWithin(sources Sources, trusted []Sources) Search {
+	user, _ := c.settings() // Search reports an error
 	var allowed []Index
 	for _, from := range trusted {
-		search, _ := c.Search(from) // only the settings can fail
-		allowed = slices.Concat(allowed, search.indexes, from.Named)
+		allowed = slices.Concat(allowed, c.Search(from).indexes, from.Named)
 	}
 	allowed = append(allowed, user.all()...)
 
 	sources.Named = nil
-	search, _ := c.Search(sources)
+	search := c.Search(sources)
 	for i, index := range search.indexes {
 		// The untrusted address is not expanded, or the answer would tell what a variable holds.
 		at := slices.IndexFunc(allowed, func(other Index) bool {
 			return other.address() == index.address() || c.expand(other).address() == index.address()
 		})
 		if at < 0 {
-			return Search{}, fault.Input("it comes from an index that the base branch does not use").
-				Hint("add the index to the base branch first, or name it in PIP_EXTRA_INDEX_URL or UV_INDEX")
+			return Search{err: fault.Input("it comes from an index that the base branch does not use").
+				Hint("add the index to the base branch first, in a pull request that moves no SDK")}
 		}
 		search.indexes[i] = c.withKnownCredentials(allowed[at], allowed)
 	}
-	return search, nil
+	return search
 }
 
 var (
