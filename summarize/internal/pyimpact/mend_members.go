@@ -83,11 +83,11 @@ func unwrap(file *pyflow.File, list *pysyntax.List) []edit {
 	opening, closing := pysyntax.Span{Start: list.Span.Start, End: element.Start}, pysyntax.Span{Start: element.End, End: list.Span.End}
 	before, after := file.Tree.Text(opening), file.Tree.Text(closing)
 	standsAlone := false
-	switch list.Elts[0].(type) {
+	switch only := list.Elts[0].(type) {
 	case *pysyntax.Dict, *pysyntax.Name:
 		standsAlone = true
 	case *pysyntax.Call:
-		standsAlone = !strings.ContainsAny(file.Tree.Text(pysyntax.SpanOf(list.Elts[0].(*pysyntax.Call).Func)), "\r\n")
+		standsAlone = !strings.ContainsAny(file.Tree.Text(pysyntax.SpanOf(only.Func)), "\r\n")
 	case *pysyntax.NamedExpr:
 	default:
 		standsAlone = !strings.ContainsAny(file.Tree.Text(element), "\r\n")
