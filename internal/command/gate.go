@@ -25,7 +25,8 @@ func ProgramGates() []string { return append([]string{GateUsed}, GateLevels()...
 // CheckGate trips if the report has a change of the given level or a more severe one. For GateUsed
 // it trips if a line of the program meets a breaking change, or may.
 func CheckGate(report *summarize.Report, failOn string) error {
-	if impact := report.Impact; failOn == GateUsed && impact != nil && impact.BrokenLines+impact.UncertainLines > 0 {
+	impact := report.Impact
+	if failOn == GateUsed && impact != nil && impact.BrokenLines+impact.UncertainLines > 0 {
 		return fault.Gate("--fail-on used: lines that break: %d, and that may break: %d", impact.BrokenLines, impact.UncertainLines).
 			Hint("mend them (`sdkregen impact --fix` does what is safe), or name the change under accept: in .sdkregen.yml")
 	}

@@ -23,18 +23,22 @@ type Scope struct {
 
 // WorkingTree is the user's own files, from the top of their checkout. No symlink leads out of it.
 type WorkingTree struct {
-	rootFS
 	Top       string
+	files     fs.FS
 	submodule func(path string) (string, error)
 }
 
-// rootFS is what os.Root's file system offers.
-type rootFS interface {
-	fs.StatFS
-	fs.ReadLinkFS
-	fs.ReadFileFS
-	fs.ReadDirFS
-}
+// Open implements fs.FS.
+func (w WorkingTree) Open(name string) (fs.File, error) { return w.files.Open(name) }
+
+// Stat implements fs.StatFS.
+func (w WorkingTree) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.files, name) }
+
+// Lstat implements fs.ReadLinkFS.
+func (w WorkingTree) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(w.files, name) }
+
+// ReadLink implements fs.ReadLinkFS.
+func (w WorkingTree) ReadLink(name string) (string, error) { return fs.ReadLink(w.files, name) }
 
 // Submodule implements project.Tree.
 func (w WorkingTree) Submodule(path string) (string, error) { return w.submodule(path) }
@@ -50,7 +54,7 @@ func (s Scope) Open(ctx context.Context, env Env) (WorkingTree, bot.Scope, error
 		return WorkingTree{}, bot.Scope{}, err
 	}
 	context.AfterFunc(ctx, func() { _ = root.Close() })
-	tree := WorkingTree{rootFS: root.FS().(rootFS), Top: top, submodule: func(path string) (string, error) {
+	tree := WorkingTree{files: root.FS(), Top: top, submodule: func(path string) (string, error) {
 		checkout, err := git.Open(ctx, top, env.Environ)
 		if err != nil {
 			return "", err
@@ -59,7 +63,8 @@ func (s Scope) Open(ctx context.Context, env Env) (WorkingTree, bot.Scope, error
 	}}
 	scope := bot.Scope{Dir: dir, Settings: map[string]string{}}
 	for _, id := range s.Packages {
-		if id = strings.TrimSpace(id); id != "" {
+		id = strings.TrimSpace(id)
+		if id != "" {
 			scope.Packages = append(scope.Packages, id)
 		}
 	}

@@ -73,7 +73,8 @@ func ReadInputs(getenv func(string) string) (Inputs, error) {
 	if in.DryRun, err = textfile.Literal("the input dry-run", cmp.Or(input("dry-run"), "false")).Bool(); err != nil {
 		return in, err
 	}
-	if event := getenv("GITHUB_EVENT_NAME"); in.Mode == "" && (event == "pull_request" || event == "pull_request_target") {
+	event := getenv("GITHUB_EVENT_NAME")
+	if in.Mode == "" && (event == "pull_request" || event == "pull_request_target") {
 		in.Mode = Review
 	}
 	in.Mode = cmp.Or(in.Mode, Run)

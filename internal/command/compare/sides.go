@@ -93,7 +93,8 @@ func openSide(ctx context.Context, env command.Env, s *Side) error {
 		err = s.openFolder(location)
 	case archiveName.MatchString(s.name):
 		var archive summarize.Archive
-		if archive, err = summarize.OpenArchive(location); err == nil {
+		archive, err = summarize.OpenArchive(location)
+		if err == nil {
 			s.files, s.closer, s.packaging = archive, archive, packagingOf(archive)
 		}
 	default:
@@ -119,7 +120,7 @@ func openRevision(ctx context.Context, env command.Env, s *Side) error {
 	}
 	tree, err := repo.Tree(ctx, revision+"^{tree}")
 	if err != nil {
-		// The plain name makes the better message.
+		// Resolving the name as the user typed it gives a clearer error.
 		if _, unknown := repo.Resolve(ctx, revision); unknown != nil {
 			err = unknown
 		}

@@ -26,9 +26,9 @@ type member struct {
 	name   string
 	repo   ghclient.Repo
 	client *ghclient.Client
-	// skip is a sentence on why it is left out, and err why it could not be looked up.
-	skip string
-	err  error
+	// skipReason is a sentence on why it is left out, and err says why it could not be looked up.
+	skipReason string
+	err        error
 	// mayRunCode is set once a pass begins that may run its commands and plugins.
 	mayRunCode bool
 }
@@ -36,7 +36,7 @@ type member struct {
 func newMember(client *ghclient.Client, repository ghclient.Repository) member {
 	m := member{name: repository.Repo.String(), repo: repository.Repo, client: client}
 	if repository.Archived {
-		m.skip = "It is archived."
+		m.skipReason = "It is archived."
 	}
 	return m
 }
@@ -44,13 +44,13 @@ func newMember(client *ghclient.Client, repository ghclient.Repository) member {
 // find returns each selected repository once, under its current name.
 func (f *fleet) find(ctx context.Context, selection Selection) ([]member, error) {
 	members := make([]member, len(selection.Named))
-	f.each(ctx, "Looking up repositories", len(members), func(i int) { members[i] = f.lookUp(ctx, selection.Named[i]) })
+	f.inParallel(ctx, "Looking up repositories", len(members), func(i int) { members[i] = f.lookUp(ctx, selection.Named[i]) })
 	accounts, err := f.accounts(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
 	listed := make([][]member, len(accounts))
-	f.each(ctx, "Listing accounts", len(accounts), func(i int) { listed[i] = accounts[i].members(ctx, selection.Topics) })
+	f.inParallel(ctx, "Listing accounts", len(accounts), func(i int) { listed[i] = accounts[i].members(ctx, selection.Topics) })
 	// The sort is stable, so a fork that is also named keeps the entry that does not skip it.
 	members = append(members, slices.Concat(listed...)...)
 	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) })
@@ -118,7 +118,7 @@ func (f *fleet) listOrg(ctx context.Context, org string) ([]ghclient.Repository,
 
 func (a account) members(ctx context.Context, topics []string) []member {
 	if a.suspended {
-		return []member{{name: a.name + "/*", skip: "The App is suspended there."}}
+		return []member{{name: a.name + "/*", skipReason: "The App is suspended there."}}
 	}
 	repositories, err := a.list(ctx)
 	if err != nil {
@@ -128,8 +128,8 @@ func (a account) members(ctx context.Context, topics []string) []member {
 	for _, repository := range repositories {
 		m := newMember(a.client, repository)
 		if len(topics) == 0 && repository.Fork {
-			// Its config is a copy of another repository's. A topic is not copied, so it shows intent.
-			m.skip = "It is a fork."
+			// A fork has its parent's config. It does not inherit topics, so one with a topic was chosen on purpose.
+			m.skipReason = "It is a fork."
 		}
 		if len(topics) == 0 || slices.ContainsFunc(topics, func(topic string) bool { return containsFold(repository.Topics, topic) }) {
 			members = append(members, m)

@@ -59,7 +59,7 @@ func (f *fleet) run(ctx context.Context, selection Selection) (Table, error) {
 		return nil, err
 	}
 	rows := make([][]Row, len(members))
-	f.each(ctx, "Repositories", len(members), func(i int) {
+	f.inParallel(ctx, "Repositories", len(members), func(i int) {
 		rows[i] = f.visit(ctx, members[i])
 		for _, row := range rows[i] {
 			if row.State == Failed && ctx.Err() == nil {
@@ -72,8 +72,8 @@ func (f *fleet) run(ctx context.Context, selection Selection) (Table, error) {
 	return slices.Concat(rows...), nil
 }
 
-// each calls work for 0 to count-1, a few at a time, until ctx ends.
-func (f *fleet) each(ctx context.Context, title string, count int, work func(i int)) {
+// inParallel calls work for 0 to count-1, a few at a time, until ctx ends.
+func (f *fleet) inParallel(ctx context.Context, title string, count int, work func(i int)) {
 	task := f.env.Log.Start(title)
 	defer task.Finish()
 	task.Update(0, count)
@@ -96,8 +96,8 @@ func (f *fleet) visit(ctx context.Context, m member) (rows []Row) {
 			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it"))
 		}
 	}()
-	if m.skip != "" {
-		return []Row{m.row(Skipped, m.skip)}
+	if m.skipReason != "" {
+		return []Row{m.row(Skipped, m.skipReason)}
 	}
 	if m.err != nil {
 		return m.failures(m.err)
@@ -130,7 +130,7 @@ func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.env.Log, m.name)
 	worker.RefuseCode, worker.CheckPackage = !f.policy.AllowCode, f.policy.checkPackage
 	repo := f.env.GitHub.Connect(m.client, m.repo)
-	// The run belongs to the operator: it has no full report, and the repository's people may not see it.
+	// The pull requests do not link to the run: it is the operator's, and their readers may not see it.
 	repo.ReadByAPI, repo.RunURL = true, ""
 
 	planned, planErr := worker.Pass(ctx, repo, bot.Request{Scope: bot.Scope{Dir: "."}, Postpone: f.mode == surveying})

@@ -50,7 +50,7 @@ func Packages(ids []string, jobs int) Matrix[PackageJob] {
 
 // Repositories does the same for repositories, given as OWNER/NAME. With more owners than
 // jobs, it also returns the owners that got none.
-func Repositories(repositories []string, jobs int) (matrix Matrix[RepositoryJob], left []string) {
+func Repositories(repositories []string, jobs int) (matrix Matrix[RepositoryJob], ownersLeftOut []string) {
 	var owners []string
 	names := map[string][]string{}
 	for _, repository := range repositories {
@@ -61,9 +61,9 @@ func Repositories(repositories []string, jobs int) (matrix Matrix[RepositoryJob]
 		names[owner] = append(names[owner], name)
 	}
 	if len(owners) > jobs {
-		owners, left = owners[:jobs], owners[jobs:]
+		owners, ownersLeftOut = owners[:jobs], owners[jobs:]
 	}
-	// Each owner has one job. Every further one goes to the owner whose largest share is the largest.
+	// Each owner has one job. Each further job goes to the owner that has the most repositories in one job.
 	extra := map[string]int{}
 	share := func(owner string) int { return (len(names[owner]) + extra[owner]) / (1 + extra[owner]) }
 	for range min(jobs, len(repositories)) - len(owners) {
@@ -77,7 +77,7 @@ func Repositories(repositories []string, jobs int) (matrix Matrix[RepositoryJob]
 			})
 		}
 	}
-	return matrix, left
+	return matrix, ownersLeftOut
 }
 
 // split cuts items into count runs whose lengths differ by one at most.

@@ -37,7 +37,8 @@ func stepsByHand(tree fs.FS, w workflow, settings config.Config, packages []proj
 	for _, pkg := range packages {
 		passed = append(passed, pkg.Commands.Env...)
 	}
-	if slices.Sort(passed); len(passed) > 0 && w.TwoJobs {
+	slices.Sort(passed)
+	if len(passed) > 0 && w.TwoJobs {
 		add("In the workflow's step plan, set what commands.env passes on: %s.", strings.Join(slices.Compact(passed), ", "))
 	}
 	if old := workflowsFolder + "/upgrade-provider.yml"; exists(tree, old) {
