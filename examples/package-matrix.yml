@@ -1,5 +1,6 @@
 # One repository with many packages: each package that is behind gets a job of its own.
-# Where an upgrade runs commands or a provider's plugin, add their toolchain steps to the job upgrade.
+# It is for packages that only download a schema. Where an upgrade runs commands or a provider's
+# plugin, use the two jobs that `sdkregen init` writes, which keep that code from a token that can write.
 name: sdkregen
 
 on:

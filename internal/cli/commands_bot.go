@@ -137,6 +137,7 @@ only with --allow-code.`,
 	cmd.Flags().StringSliceVar(&opts.Selection.Topics, "topic", nil, "of --org and --installations, take only those with this `topic`")
 	cmd.Flags().BoolVar(&opts.Policy.AllowCode, "allow-code", false, "run the repositories' commands and provider plugins on this machine")
 	cmd.Flags().StringSliceVar(&opts.Policy.Hosts, "allow-host", nil, "let a repository name this `host` as a registry or in schema.url")
+	cmd.Flags().StringSliceVar(&opts.Policy.PrivateUpstreams, "allow-private-upstream", nil, "let public repositories publish the notes and API of this private upstream, as `OWNER/NAME`")
 	cmd.Flags().Var(count{value: &opts.Parallel, most: fleet.MaxParallel}, "parallel", "work on this `number` of repositories at a time")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "generate and compare, and publish nothing")
 	formatFlags(cmd, &opts.Format, &opts.MaxJobs)

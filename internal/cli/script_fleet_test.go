@@ -30,6 +30,8 @@ func init() {
 	}
 	// select OWNER/NAME: makes later verbs be about that repository.
 	githubVerbs["select"] = func(s *scene, args []string) { s.repo = s.Repo(args[0]) }
+	// collaborate: gives maintainer access to it.
+	githubVerbs["collaborate"] = func(s *scene, _ []string) { s.repo.AddCollaborator("maintainer", ghfake.CanWrite) }
 	githubVerbs["fork"] = func(s *scene, args []string) { s.repo.Fork(args[0]) }
 	// symlink PATH TARGET
 	githubVerbs["symlink"] = func(s *scene, args []string) {

@@ -23,9 +23,10 @@ type Selection struct {
 
 // member is a selected repository, or an account whose repositories could not be listed.
 type member struct {
-	name   string
-	repo   ghclient.Repo
-	client *ghclient.Client
+	name    string
+	repo    ghclient.Repo
+	client  *ghclient.Client
+	private bool
 	// skipReason is a sentence on why it is left out, and err says why it could not be looked up.
 	skipReason string
 	err        error
@@ -34,7 +35,7 @@ type member struct {
 }
 
 func newMember(client *ghclient.Client, repository ghclient.Repository) member {
-	m := member{name: repository.Repo.String(), repo: repository.Repo, client: client}
+	m := member{name: repository.Repo.String(), repo: repository.Repo, client: client, private: repository.Private}
 	if repository.Archived {
 		m.skipReason = "It is archived."
 	}

@@ -4,6 +4,7 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/command/publish"
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -128,12 +131,20 @@ func (f *fleet) unlessExhausted(client *ghclient.Client, work func() error) erro
 func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 	worker := *f.bot
 	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.env.Log, m.name)
-	worker.RefuseCode, worker.CheckPackage = !f.policy.AllowCode, f.policy.checkPackage
+	worker.RefuseCode = !f.policy.AllowCode
+	var packages []project.Package
+	worker.CheckPackage = func(pkg project.Package, settings config.Config) error {
+		packages = append(packages, pkg)
+		return f.policy.checkPackage(pkg, settings)
+	}
 	repo := f.env.GitHub.Connect(m.client, m.repo)
 	// The pull requests do not link to the run: it is the operator's, and their readers may not see it.
 	repo.ReadByAPI, repo.RunURL = true, ""
 
 	planned, planErr := worker.Pass(ctx, repo, bot.Request{Scope: bot.Scope{Dir: "."}, Postpone: f.mode == surveying})
+	if !m.private {
+		planErr = errors.Join(planErr, f.dropDisclosures(ctx, worker.Catalog, packages, planned.Plan))
+	}
 	var rows []Row
 	for _, step := range planned.Postponed {
 		row := m.dueRow(step)
@@ -160,6 +171,23 @@ func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 		rows = append(rows, m.stepRow(result, state))
 	}
 	return rows, errors.Join(planErr, err)
+}
+
+// dropDisclosures takes each package that fails checkDisclosure out of the plan. It asks only about
+// those with something to propose, so that a quiet run costs no further request.
+func (f *fleet) dropDisclosures(ctx context.Context, catalog *upstream.Catalog, packages []project.Package, plan *pullreq.Plan) error {
+	var failures []error
+	for _, pkg := range packages {
+		isOfPackage := func(step pullreq.Step) bool { return step.Subject.Package == pkg.Name && step.Subject.Dir == pkg.Dir }
+		if !slices.ContainsFunc(plan.Steps, func(step pullreq.Step) bool { return isOfPackage(step) && step.Propose != nil }) {
+			continue
+		}
+		if err := f.policy.checkDisclosure(ctx, catalog, pkg); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
+			plan.Steps = slices.DeleteFunc(plan.Steps, isOfPackage)
+		}
+	}
+	return errors.Join(failures...)
 }
 
 // catalog returns a separate one for each installation, so that none sees another's private upstreams.

@@ -1,12 +1,14 @@
 package fleet
 
 import (
+	"context"
 	"net/url"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
 
@@ -16,6 +18,8 @@ type Policy struct {
 	AllowCode bool
 	// Hosts may be named as a registry or in a schema's URL. Each is HOST or HOST:PORT, as in the URL.
 	Hosts []string
+	// PrivateUpstreams, each OWNER/NAME, may show in the pull requests of public repositories.
+	PrivateUpstreams []string
 }
 
 // checkPackage refuses a package that names a host of its own choosing. A request there could reach into
@@ -45,4 +49,18 @@ func (p Policy) checkPackage(pkg project.Package, settings config.Config) error 
 		}
 	}
 	return nil
+}
+
+// checkDisclosure refuses to put a private upstream's notes and API into a public pull request.
+// Whoever can push to the repository could otherwise publish all that the operator's token reads.
+func (p Policy) checkDisclosure(ctx context.Context, catalog *upstream.Catalog, pkg project.Package) error {
+	if p.AllowCode || containsFold(p.PrivateUpstreams, pkg.Upstream.GitHub) {
+		return nil
+	}
+	private, err := catalog.IsPrivate(ctx, pkg.Upstream)
+	if err != nil || !private {
+		return err
+	}
+	return fault.Input("its upstream %s is private, and the pull request would be public", pkg.Upstream.GitHub).
+		Hint("if that upstream's notes and API may be published, pass --allow-private-upstream %s", pkg.Upstream.GitHub)
 }
