@@ -52,6 +52,7 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	var changeOf map[*apidiff.Difference]*Change
 	report.Changes, changeOf = changes(result.Findings, opts)
 	report.SchemasCompared = len(opts.OldSchema) > 0 && len(opts.NewSchema) > 0
+	report.ReplacementsUnmarked = result.ReplacementsUnmarked
 	if opts.Program != nil {
 		if err := findUses(report, opts, result.Packages, changeOf); err != nil {
 			return err

@@ -57,6 +57,7 @@ func TestHandWrittenModules(t *testing.T) {
 	}{
 		{"def wait(): pass", "", api, []string{"function-removed extras.wait"}},
 		{"def wait(a): pass", "def wait(a, b): pass", api, []string{"required-input-added extras.wait.b"}},
+		{"def wait(a, b): pass", "def wait(a, c): pass", api, []string{"input-renamed extras.wait.b"}},
 		{"def wait(a=1): pass", "def wait(a=2): pass", api, []string{"default-changed extras.wait.a"}},
 		{"def wait(a=1): pass", "def wait(*, a=1): pass", api, []string{"parameters-reordered extras.wait"}},
 		{"def wait() -> str: pass", "def wait() -> str | None: pass", api, []string{"output-now-optional extras.wait.return"}},
@@ -314,5 +315,17 @@ func TestAnAcceptedFindingStaysAsInfo(t *testing.T) {
 	}
 	if bump := explained(t, handWritten("a = 1"), handWritten(""), summarize.Options{Accept: accept}).Bump; bump != summarize.BumpPatch {
 		t.Errorf("with every break accepted, got the bump %s", bump)
+	}
+}
+
+func TestSchemasOfTheTerraformPluginShowNoReplacements(t *testing.T) {
+	const plugin = `"parameterization": {"baseProvider": {"name": "terraform-provider", "version": "1.1.3"}}`
+	for schema, want := range map[string]bool{
+		`{` + plugin + `}`: true, `{}`: false,
+		`{` + plugin + `, "types": {"a:b:C": {"properties": {"d": {"willReplaceOnChanges": true}}}}}`: false,
+	} {
+		if got := explained(t, filesOf(), filesOf(), summarize.Options{OldSchema: []byte("{}"), NewSchema: []byte(schema)}).ReplacementsUnmarked; got != want {
+			t.Errorf("%s: got %t", schema, got)
+		}
 	}
 }

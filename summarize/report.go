@@ -21,6 +21,9 @@ type Report struct {
 	HiddenBreak bool `json:"hidden_break,omitempty"`
 	// SchemasCompared is whether inputs that now force a replacement could be seen.
 	SchemasCompared bool `json:"schemas_compared"`
+	// ReplacementsUnmarked is set if the schemas were compared, but come from the terraform-provider
+	// plugin and mark no input as forcing a replacement. Such inputs cannot be seen then either.
+	ReplacementsUnmarked bool `json:"replacements_unmarked,omitempty"`
 	// Files are in the listing's order.
 	Files []File `json:"files"`
 	// Changes are ordered by level, the most severe first.

@@ -177,7 +177,8 @@ func TestNoDeletedLineIsPutDownToTheGenerator(t *testing.T) {
 		lines := strings.SplitAfter(string(before.files[file]), "\n")
 		inDocstring := false
 		for i, line := range lines {
-			if inDocstring = inDocstring != (strings.TrimSpace(line) == `"""`); inDocstring || optionalLine.MatchString(line) {
+			inDocstring = inDocstring != (strings.TrimSpace(line) == `"""`)
+			if inDocstring || optionalLine.MatchString(line) {
 				continue
 			}
 			after := sdk{before.schema, maps.Clone(before.files)}

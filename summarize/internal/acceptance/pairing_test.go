@@ -49,6 +49,7 @@ func TestWhichInputsArePaired(t *testing.T) {
 		"a message warns against one":     {text("top"), deprecated("heat", "string", "Do not use `top` with it."), "", "input-removed Oven.heat"},
 		"two become one":                  {text("mode"), deprecated("a", "string", "Use mode.") + "," + deprecated("b", "string", "Use mode."), "", "input-removed Oven.a; input-removed Oven.b"},
 		"the same words":                  {"", flag("enableFanAssist"), flag("fanAssistEnabled"), "input-renamed Oven.enable_fan_assist -> fan_assist_enabled, probably, by name"},
+		"the same words, and no reason":   {flag("fanEnabled"), deprecated("enableFan", "boolean", "Deprecated"), "", "input-renamed Oven.enable_fan -> fan_enabled, probably, by name"},
 		"the same words, another type":    {"", flag("enableFan"), text("fan"), "input-removed Oven.enable_fan; input-added Oven.fan"},
 		"only the same type":              {"", text("heat"), text("colour"), "input-removed Oven.heat; input-added Oven.colour"},
 		"an optional input gains a word":  {"", text("address"), text("privateAddress"), "input-removed Oven.address; input-added Oven.private_address"},
@@ -91,6 +92,14 @@ func TestWhichResourcesArePaired(t *testing.T) {
 			"resource-moved Oven -> Kiln, probably, by description, may replace",
 		},
 		"a shape that nothing else has": {"", resource("index:Oven", ""), resource("index:Kiln", ""), "resource-moved Oven -> Kiln, probably, by shape, may replace"},
+		"a longer name": {
+			resource("index:KitchenOven", "") + "," + resource("index:Sink", ""), resource("index:Oven", ""), "",
+			"resource-moved Oven -> KitchenOven, probably, by name, may replace",
+		},
+		"two longer names": {resource("index:GasOven", "") + "," + resource("index:WoodOven", ""), resource("index:Oven", ""), "", "resource-removed Oven"},
+		"a name that only ends alike": {
+			resource("index:PostgresqlRule", "") + "," + resource("index:Sink", ""), resource("index:SqlRule", ""), "", "resource-removed SqlRule",
+		},
 		"a shape that many have": {
 			resource("index:MixerIamMember", ""), resource("index:OvenIamMember", ""), resource("index:SinkIamMember", ""),
 			"resource-removed OvenIamMember; resource-added SinkIamMember",

@@ -58,6 +58,8 @@ type Result struct {
 	// Findings are ordered by name.
 	Findings []Finding
 	Packages []Package
+	// ReplacementsUnmarked is as in summarize.Report.
+	ReplacementsUnmarked bool
 }
 
 // ErrInvalidSchema is wrapped by the error for a schema that is not JSON.
@@ -74,7 +76,7 @@ func Analyze(in Input) (Result, error) {
 		return Result{}, err
 	}
 
-	var result Result
+	result := Result{ReplacementsUnmarked: schemas.unmarked}
 	for _, c := range pairPackages(before, after) {
 		pkg, findings, err := c.compare(schemas)
 		if err != nil {

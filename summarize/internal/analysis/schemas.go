@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +17,11 @@ import (
 )
 
 // schemaPair is what the two schemas say and the Python does not.
-type schemaPair struct{ before, after replacementMarks }
+type schemaPair struct {
+	before, after replacementMarks
+	// unmarked is Result.ReplacementsUnmarked.
+	unmarked bool
+}
 
 // replacementMarks says which inputs one schema marks with willReplaceOnChanges.
 type replacementMarks struct {
@@ -36,13 +41,18 @@ type schemaProperties map[string]struct {
 	WillReplace bool `json:"willReplaceOnChanges"`
 }
 
+// parameterization matches the key that the schemas of the terraform-provider plugin have, and no property of that name.
+var parameterization = regexp.MustCompile(`"baseProvider"\s*:\s*\{\s*"(name|version)"`)
+
 func readSchemas(oldSchema, newSchema []byte) (schemaPair, error) {
 	var pair schemaPair
 	if len(oldSchema) == 0 || len(newSchema) == 0 {
 		return pair, nil
 	}
 	mark := []byte(`"willReplaceOnChanges"`)
-	relevant := (bytes.Contains(oldSchema, mark) || bytes.Contains(newSchema, mark)) && !bytes.Equal(oldSchema, newSchema)
+	marked := bytes.Contains(oldSchema, mark) || bytes.Contains(newSchema, mark)
+	pair.unmarked = !marked && parameterization.Match(newSchema)
+	relevant := marked && !bytes.Equal(oldSchema, newSchema)
 	var oldErr error
 	var group sync.WaitGroup
 	group.Go(func() { oldErr = pair.before.read("old", oldSchema, relevant) })

@@ -11,8 +11,12 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
-// maxDifferences keeps a comparison's memory within bounds.
-const maxDifferences = 500_000
+// These limits keep a comparison's memory within bounds. maxDifferences leaves out those that only
+// follow from another, such as a removed resource's types. maxStored counts all.
+const (
+	maxDifferences = 200_000
+	maxStored      = 10 * maxDifferences
+)
 
 // ErrTooManyDifferences is the only error of Compare.
 var ErrTooManyDifferences = fmt.Errorf("it has more than %d differences", maxDifferences)
@@ -73,7 +77,7 @@ func Compare(before, after Side, language api.Language) ([]*Difference, error) {
 	c.findDeprecatedSuccessors()
 	c.compareLinkedTypes()
 	c.reportTypes(removed, added)
-	if len(c.differences) > maxDifferences {
+	if c.hasTooMany() {
 		return nil, ErrTooManyDifferences
 	}
 	c.markStateOnly()
@@ -84,10 +88,20 @@ func Compare(before, after Side, language api.Language) ([]*Difference, error) {
 	return c.differences, nil
 }
 
+func (c *comparison) hasTooMany() bool {
+	count := 0
+	for _, d := range c.differences {
+		if d.Rule != "" && d.cause == nil && d.Part != State {
+			count++
+		}
+	}
+	return count > maxDifferences || len(c.differences) > maxStored
+}
+
 // report adds a difference, and returns it for the caller to complete.
 func (c *comparison) report(rule rules.ID, p pair) *Difference {
 	d := &Difference{Rule: rule, Old: p.old, New: p.new, cause: p.cause}
-	if len(c.differences) <= maxDifferences {
+	if len(c.differences) <= maxStored {
 		c.differences = append(c.differences, d)
 	}
 	return d

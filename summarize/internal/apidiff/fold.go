@@ -150,16 +150,20 @@ func (d *Difference) isMoreSevereThan(other *Difference) bool {
 
 var otherPartNotes = map[rules.ID]string{
 	rules.InputRemoved:      rules.OutputGoneToo,
-	rules.InputRenamed:      "The output of that name changes with it.",
-	rules.InputTypeChanged:  "The output of that name changes with it.",
-	rules.OutputTypeChanged: "The input of that name changes with it.",
+	rules.InputRenamed:      rules.OutputChangesToo,
+	rules.InputTypeChanged:  rules.OutputChangesToo,
+	rules.OutputTypeChanged: rules.InputChangesToo,
 }
 
-// mentionOtherPart says in the lead's Detail that the finding covers both an input and an output.
+// mentionOtherPart says in the lead's Detail whether the finding covers both an input and an output.
 func (f Finding) mentionOtherPart() {
 	inOtherPart := func(d *Difference) bool { return d.origin == f.Lead.origin && d.Part != f.Lead.Part && d.Part != State }
-	if slices.ContainsFunc(f.Differences, inOtherPart) {
-		f.Lead.addDetail(otherPartNotes[f.Lead.Rule])
+	lead := f.Lead
+	switch {
+	case slices.ContainsFunc(f.Differences, inOtherPart):
+		lead.addDetail(otherPartNotes[lead.Rule])
+	case (lead.Rule == rules.ListBecameSingle || lead.Rule == rules.SingleBecameList) && lead.Part == Output && lead.Old.Input(lead.OldMember.Name) != nil:
+		lead.addDetail("This is the output, not the input of that name.")
 	}
 }
 

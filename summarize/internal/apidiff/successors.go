@@ -2,7 +2,6 @@ package apidiff
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,16 +32,23 @@ type successors struct {
 	// oldByName and newByName have roots under all that a message may call them.
 	oldByName, newByName map[string]*api.Def
 	newByLikeness        map[string]*api.Def
+	newByLastWord        map[string][]*api.Def
+	// newWords has the words of each new root's path.
+	newWords map[*api.Def][]string
 }
 
 func newSuccessors(old, current api.Index) *successors {
-	return &successors{
-		old: old, new: current, byToken: byTokens(current.Roots()), byOldAlias: byTokens(slices.DeleteFunc(slices.Clone(old.Roots()), func(def *api.Def) bool {
-			return current.Lookup(def.Path()) == nil
-		})),
+	survivors := slices.DeleteFunc(slices.Clone(old.Roots()), func(def *api.Def) bool { return len(def.Aliases) == 0 || current.Lookup(def.Path()) == nil })
+	s := &successors{
+		old: old, new: current, byToken: byTokens(current.Roots()), byOldAlias: byTokens(survivors),
 		oldByName: uniqueBy(old.Roots(), mentionKeys), newByName: uniqueBy(current.Roots(), mentionKeys),
-		newByLikeness: uniqueBy(current.Roots(), likenesses),
+		newByLikeness: uniqueBy(current.Roots(), likenesses), newByLastWord: map[string][]*api.Def{}, newWords: map[*api.Def][]string{},
 	}
+	for _, def := range current.Roots() {
+		last := lastWord(def.Name)
+		s.newByLastWord[last], s.newWords[def] = append(s.newByLastWord[last], def), wordsOf(def.Path())
+	}
+	return s
 }
 
 // byTokens indexes definitions by their tokens and aliases. Among those that share one it prefers
@@ -125,40 +131,4 @@ func pathKey(kind api.Kind, path string) string {
 		return "function " + api.Normalize(getPrefix.ReplaceAllString(path, ""))
 	}
 	return "resource " + api.Normalize(path)
-}
-
-// likenesses are what may survive a move that the SDKs say nothing about. Each is "" where it does not apply.
-func likenesses(def *api.Def) []string {
-	shape, described := "", ""
-	if names := propertyNames(def); len(names) >= minShape {
-		shape = fmt.Sprint(def.Kind, names)
-		if def.Docs.Hash != 0 {
-			described = shape + hashKey(def.Docs)
-		}
-	}
-	return []string{described, pathKey(def.Kind, def.Path()), "name " + def.Name, shape}
-}
-
-var likenessEvidence = []Evidence{ByDescription, ByName, ByName, ByShape}
-
-// likely guesses the successor of a definition that is gone. goneByLikeness indexes all that are.
-func (s *successors) likely(old *api.Def, goneByLikeness map[string]*api.Def) succession {
-	for i, likeness := range likenesses(old) {
-		def := s.newByLikeness[likeness]
-		if def == nil || goneByLikeness[likeness] != old || def.Kind != old.Kind || !mostlyAlike(old, def) {
-			continue
-		}
-		evidence, isNew := likenessEvidence[i], s.old.Lookup(def.Path()) == nil
-		// What both sides have succeeds only a name that was on its way out.
-		plausible := isNew || evidence == ByDescription || old.Deprecation != ""
-		if evidence == ByShape {
-			words := wordsOf(old.Name)
-			sharesAWord := len(without(words, wordsOf(def.Name))) < len(words)
-			plausible = plausible && (sharesAWord || isNew && (old.Docs.Hash == 0 || def.Docs.Hash == 0))
-		}
-		if plausible {
-			return succession{def, evidence, true}
-		}
-	}
-	return succession{}
 }

@@ -68,5 +68,9 @@ var byID = func() map[ID]*Rule {
 // Get returns a rule, or nil if there is none with that id.
 func Get(id ID) *Rule { return byID[id] }
 
-// OutputGoneToo is in the detail of an input's removal that also covers the output of that name.
-const OutputGoneToo = "The output of that name is gone too."
+// These sentences in a finding's detail say that it covers both an input and the output of that name.
+const (
+	OutputGoneToo    = "The output of that name is gone too."
+	OutputChangesToo = "The output of that name changes with it."
+	InputChangesToo  = "The input of that name changes with it."
+)

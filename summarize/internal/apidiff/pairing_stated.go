@@ -8,38 +8,35 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 )
 
-// pairByDeprecation pairs the members whose deprecation names one of news. It returns the members
-// that are left to guess at, which are not those whose message points somewhere else.
-func (m memberComparison) pairByDeprecation(removed, news []*api.Member, record func(*api.Member, rename)) (rest []*api.Member) {
+// pairByDeprecation pairs the members whose deprecation names one of news. It also gives up on
+// those whose message points somewhere else, so that nothing guesses against it.
+func (p *pairing) pairByDeprecation(news []*api.Member) {
 	// A message has the provider's name for a list, which the bridge may have put in the plural.
 	exact := uniqueBy(news, func(member *api.Member) []string { return []string{api.Normalize(member.Name)} })
 	plural := uniqueBy(news, func(member *api.Member) []string { return singulars(api.Normalize(member.Name)) })
 	find := func(name string) *api.Member { return cmp.Or(exact[api.Normalize(name)], plural[api.Normalize(name)]) }
-	named := map[*api.Member]mention{}
-	claims := map[*api.Member]int{}
-	for _, old := range removed {
-		successor, found := soleSuccessor(deprecationOf(old.Deprecation, old.Docs))
+	named, claims := map[*api.Member]mention{}, map[*api.Member]int{}
+	p.left = slices.DeleteFunc(p.unpaired(), func(old *api.Member) bool {
+		successor, _ := soleSuccessor(deprecationOf(old.Deprecation, old.Docs))
 		current := find(successor.name)
-		switch {
-		case m.renames[old.Name].to != "":
-		case found && current != nil && !successor.isDefinition && !strings.Contains(successor.name, "."):
-			named[old] = successor
-			claims[current]++
-		case !successor.isCode:
-			rest = append(rest, old)
+		if current == nil || successor.isDefinition || strings.Contains(successor.name, ".") {
+			return successor.isCode
 		}
-	}
+		named[old] = successor
+		claims[current]++
+		return true
+	})
 	for old, successor := range named {
 		current := find(successor.name)
+		before, after := elementOf(old.Type), elementOf(current.Type)
+		alike := p.m.sameShape(before, after)
+		bothBlocks := before != nil && after != nil && before.Ref != "" && after.Ref != ""
+		same, possible := sameValues(old, current)
 		// Several members that become one are no rename.
-		if claims[current] > 1 || !m.sameShape(elementOf(old.Type), elementOf(current.Type)) {
-			continue
-		}
-		if same, possible := sameValues(old, current); same || possible || successor.isRename {
-			record(old, rename{current.Name, ByDeprecation, !same && !successor.isRename})
+		if claims[current] == 1 && (alike || bothBlocks) && (possible || successor.isRename) {
+			p.record(old, current, ByDeprecation, !alike || !same && !successor.isRename)
 		}
 	}
-	return rest
 }
 
 // sameValues judges whether the successor that a deprecation names surely, or possibly, takes the same values.
