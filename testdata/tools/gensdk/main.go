@@ -7,16 +7,21 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 
+	dotnet "github.com/pulumi/pulumi-dotnet/pulumi-language-dotnet/v3/codegen"
+	"github.com/pulumi/pulumi-java/pkg/codegen/java"
+	golang "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/nodejs"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/python"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 )
 
 func main() {
-	language, out := flag.String("language", "", "python or nodejs"), flag.String("out", "sdk", "the folder to write to")
+	language, out := flag.String("language", "", "python, nodejs, go, dotnet or java"), flag.String("out", "sdk", "the folder to write to")
 	if len(os.Args) < 3 || os.Args[1] != "package" || os.Args[2] != "gen-sdk" || flag.CommandLine.Parse(os.Args[3:]) != nil {
 		log.Fatal("usage: pulumi package gen-sdk --language LANGUAGE --out DIR SCHEMA")
 	}
@@ -60,6 +65,16 @@ func generate(pkg *schema.Package, language string) (map[string][]byte, error) {
 		return python.GeneratePackage("pulumi-language-python", pkg, nil, nil)
 	case "nodejs":
 		return nodejs.GeneratePackage("pulumi-language-nodejs", pkg, nil, nil, false, nil)
+	case "go":
+		return golang.GeneratePackage("pulumi-language-go", pkg, nil)
+	case "dotnet":
+		// The generator downloads the package's logo, and tests have no network.
+		logo := httptest.NewServer(http.NotFoundHandler())
+		defer logo.Close()
+		pkg.LogoURL = logo.URL
+		return dotnet.GeneratePackage("pulumi-language-dotnet", pkg, nil, nil)
+	case "java":
+		return java.GeneratePackage("pulumi-language-java", pkg, nil, nil, false, true)
 	}
 	return nil, fmt.Errorf("no generator for %q", language)
 }
