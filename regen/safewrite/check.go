@@ -17,6 +17,13 @@ func (t *tree) check(ctx context.Context, work journal) error {
 	generated := t.readGenerated()
 	history := newHistory(ctx, t.top, work.Changes)
 	removed := work.removals()
+	ours := map[string]bool{}
+	mostlyOurs := func(folder string) bool {
+		if _, known := ours[folder]; !known {
+			ours[folder] = t.mostlyAsGenerated(folder, generated)
+		}
+		return ours[folder]
+	}
 	var changed, lost []string
 	for _, change := range work.Changes {
 		current, err := t.current(change, removed)
@@ -32,7 +39,8 @@ func (t *tree) check(ctx context.Context, work journal) error {
 			if err != nil {
 				return err
 			}
-			wasEdited := status == modified || status == untracked && generated[change.Path] != ""
+			// Another tool may fill an ignored folder too. It then rewrites most files, and a person a few.
+			wasEdited := status == modified || generated[change.Path] != "" && (status == untracked || mostlyOurs(path.Dir(change.Path)))
 			if status != committed && (change.Origin == Handwritten || wasEdited) {
 				lost = append(lost, change.Path)
 			}
@@ -46,6 +54,22 @@ func (t *tree) check(ctx context.Context, work journal) error {
 			Hint("commit what you want to keep, or move it elsewhere, and run the command again")
 	}
 	return t.checkFolders(work, removed)
+}
+
+// mostlyAsGenerated reports whether most files that earlier batches generated in and below a folder are unchanged.
+func (t *tree) mostlyAsGenerated(folder string, generated map[string]Sum) bool {
+	balance := 0
+	for name, sum := range generated {
+		if folder != "." && !strings.HasPrefix(name, folder+"/") {
+			continue
+		}
+		if file, err := Read(t.root, name); err == nil && file.Sum() == sum {
+			balance++
+		} else {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // current reads the file that a change is about.
@@ -71,7 +95,7 @@ func (t *tree) checkFolders(work journal, removed map[string]bool) error {
 				return invalid.Errorf("%s is a file, in the way of %s", folder, change.Path).Hint("move or remove it")
 			}
 			if err := checkWritable(filepath.Join(t.top, folder)); err != nil {
-				return fmt.Errorf("nothing was written, because %s cannot be: its folder: %w\n  hint: check the folder's permissions", change.Path, err)
+				return fmt.Errorf("nothing was written, because the folder of %s is not writable: %w\n  hint: check the folder's permissions", change.Path, err)
 			}
 			break
 		}

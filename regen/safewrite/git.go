@@ -66,7 +66,8 @@ func (h *history) statusOf(name string, file *File) (status, error) {
 		h.checkouts[top] = listed
 	}
 	relative, _ := filepath.Rel(top, absolute)
-	switch listed, name := h.checkouts[top], filepath.ToSlash(relative); {
+	listed, name := h.checkouts[top], filepath.ToSlash(relative)
+	switch {
 	case listed.blobs[name] != "" && isBlob(listed.blobs[name], file.Data):
 		return committed, nil
 	case listed.blobs[name] != "":

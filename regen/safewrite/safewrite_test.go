@@ -270,6 +270,23 @@ func TestWhatMayBeReplaced(t *testing.T) {
 	}
 }
 
+func TestAnEditAmongIgnoredFilesThatWeGenerated(t *testing.T) {
+	repo := repository(t, files{".gitignore": "sdk\n"})
+	ours := files{"sdk/a.py": "ours", "sdk/b.py": "ours", "sdk/c.py": "ours"}
+	first := safewrite.Batch{Dir: repo.Dir}
+	for name := range ours {
+		first.Changes = append(first.Changes, change(name, nil, ours, safewrite.Handwritten))
+	}
+	if err := first.Apply(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	edited := files{"sdk/a.py": "mine"}
+	second := safewrite.Batch{Dir: write(t, repo.Dir, edited), Changes: []safewrite.Change{change("sdk/a.py", edited, ours, safewrite.LooksGenerated)}}
+	if err := second.Apply(t.Context()); !errors.Is(err, regen.ErrInvalidSchema) || read(t, repo.Dir)["sdk/a.py"] != "mine" {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAFileThatChangedInTheMeantimeStopsAll(t *testing.T) {
 	for _, saved := range []files{{"pin": "1.0 # mine"}, {"sdk/gone/stale.py": "mine"}, {"sdk/py.typed": "mine"}} {
 		dir := write(t, write(t, t.TempDir(), oldFiles), saved)

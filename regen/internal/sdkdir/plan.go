@@ -49,7 +49,7 @@ func (old Old) Plan(dir string, files map[string][]byte) (Plan, error) {
 			plan.Kept[name] = peek(root, name, maxSurveyed)
 			continue
 		}
-		if err := checkWay(dir, name, existing); err != nil {
+		if err := checkPathIsFree(dir, name, existing); err != nil {
 			return Plan{}, err
 		}
 		plan.Owned = append(plan.Owned, name)
@@ -132,8 +132,8 @@ func isUsersOwn(root *os.Root, name string, generated []byte) bool {
 	return !bytes.Equal(toLF(text), generated)
 }
 
-// checkWay refuses to write through a link, over a folder or beneath a file.
-func checkWay(dir, name string, existing map[string]fs.FileMode) error {
+// checkPathIsFree refuses to write through a link, over a folder or beneath a file.
+func checkPathIsFree(dir, name string, existing map[string]fs.FileMode) error {
 	for step, want := name, fs.FileMode(0); step != "."; step, want = path.Dir(step), fs.ModeDir {
 		found, exists := existing[step]
 		if !exists || found == want {
