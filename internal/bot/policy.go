@@ -19,7 +19,7 @@ func (c change) whyNotSafe() string {
 	case len(c.result.Dropped) > 0:
 		return "it drops lines that the generator does not write"
 	}
-	if why := whyNotHarmless(report, policy); why != "" || policy == config.AutoMergeNonBreaking {
+	if why := whyNotHarmless(report, policy); why != "" {
 		return why
 	}
 	switch {

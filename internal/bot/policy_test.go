@@ -33,8 +33,8 @@ func TestWhichChangesEachPolicyMerges(t *testing.T) {
 		"an accepted break with a mend": {finding("resource-moved", summarize.LevelInfo, &summarize.Impact{Files: 1}, summarize.Use{Fix: []summarize.Edit{{}}}), "safe non-breaking"},
 		"an SDK that never imported":    {finding("import-still-fails", summarize.LevelWarning, &summarize.Impact{Files: 1}), ""},
 		"no old SDK":                    {func(c *change) { c.report = nil }, ""},
-		"no old schema":                 {func(c *change) { c.report.SchemasCompared = false }, "non-breaking"},
-		"a file to check by hand":       {func(c *change) { c.report.Files = []summarize.File{{Cause: summarize.CauseOther}} }, "non-breaking"},
+		"no old schema":                 {func(c *change) { c.report.SchemasCompared = false }, ""},
+		"a file to check by hand":       {func(c *change) { c.report.Files = []summarize.File{{Cause: summarize.CauseOther}} }, ""},
 		"a stale lock file":             {func(c *change) { c.result.Outcome.Unfinished = true }, ""},
 		"a dropped patch":               {func(c *change) { c.result.Dropped = []upgrade.Dropped{{File: "a.py"}} }, ""},
 	} {
