@@ -69,8 +69,8 @@ func (b *Bot) packages(tree project.Tree, scope Scope, settings config.Config) (
 	return found, searchErr
 }
 
-// each does the work for every package in a working tree. One's failure does not stop the others.
-func (b *Bot) each(ctx context.Context, tree project.Tree, scope Scope, work func(project.Package, config.Config) error) error {
+// forEachPackage does the work for every package in a working tree. One's failure does not stop the others.
+func (b *Bot) forEachPackage(ctx context.Context, tree project.Tree, scope Scope, work func(project.Package, config.Config) error) error {
 	settings, err := scope.Config(tree)
 	if err != nil {
 		return err

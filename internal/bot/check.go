@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
@@ -24,19 +23,6 @@ type Status struct {
 	NewMajor string `json:"new_major,omitempty"`
 	// Newer are the releases that the config accepts, highest first, with the majors that it does not allow.
 	Newer []upstream.Release `json:"-"`
-}
-
-// Check reports on each package in scope. It runs nothing and writes nothing.
-func (b *Bot) Check(ctx context.Context, tree project.Tree, scope Scope) ([]Status, error) {
-	statuses := []Status{}
-	err := b.each(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
-		status, err := b.Status(ctx, pkg)
-		if err == nil {
-			statuses = append(statuses, status)
-		}
-		return err
-	})
-	return statuses, err
 }
 
 // Status says how far one package is behind. It runs nothing and writes nothing.

@@ -34,7 +34,7 @@ func (b *Bot) Local(ctx context.Context, root string, tree project.Tree, scope S
 		b.Log.Warnf("an earlier run stopped half-way, and the rest of its changes are now written")
 	}
 	var results []LocalResult
-	err = b.each(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
+	err = b.forEachPackage(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
 		move, err := b.chooseMove(ctx, pkg, scope.To)
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ import (
 
 // Repository is a repository on GitHub that gets pull requests.
 type Repository struct {
-	pullreq.Forge
+	Forge  pullreq.Forge
 	Remote git.Remote
 	// WebURL is the repository's page, and RunURL that of this workflow run, if any.
 	WebURL, RunURL string
@@ -36,7 +36,7 @@ type Repository struct {
 
 // Request is what a pass is asked to do.
 type Request struct {
-	Scope
+	Scope Scope
 	// Base is the branch to work on. When it is "", the config on the default branch says.
 	Base string
 	// Command is a comment to act on, in place of the usual pass.
@@ -110,7 +110,8 @@ func (p *pass) planPackages(ctx context.Context, command *pullreq.CommentCommand
 	if err := p.readBase(ctx, cmp.Or(p.request.Base, p.branches.Default)); err != nil {
 		return err
 	}
-	if named := p.planned.Config.PullRequest.Base; p.request.Base == "" && named != "" && named != p.base {
+	named := p.planned.Config.PullRequest.Base
+	if p.request.Base == "" && named != "" && named != p.base {
 		if err := p.readBase(ctx, named); err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ type Verdict struct {
 // Verify runs each package's pinned schema through the embedded generator, outside the working tree.
 func (b *Bot) Verify(ctx context.Context, root string, tree project.Tree, scope Scope) ([]Verdict, error) {
 	var verdicts []Verdict
-	err := b.each(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
+	err := b.forEachPackage(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
 		verdict, err := b.verify(ctx, root, pkg)
 		if err == nil {
 			verdicts = append(verdicts, verdict)

@@ -13,7 +13,8 @@ import (
 func PythonSources(sdk fs.FS) ([]string, error) {
 	var sources []string
 	err := fs.WalkDir(sdk, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch atTop := path.Dir(name) == "."; {
+		atTop := path.Dir(name) == "."
+		switch {
 		case err != nil || name == ".":
 			return err
 		case entry.IsDir() && atTop:

@@ -75,7 +75,7 @@ func findHandEdits(ctx context.Context, ws project.Workspace, pkg project.Packag
 	schema.Options.Progress = task.Update
 	pristine, err := regen.Prepare(ctx, dir, schema.Data, schema.Options)
 	if err == nil {
-		err = found.addGeneratedFiles(sdk, pristine)
+		err = found.addGeneratedFiles(sdk, pristine, pkg.Embedded)
 	}
 	if err != nil {
 		ws.Log.Warnf("%s: cannot tell whether generated files were edited by hand: %v", pkg.ID(), err)
@@ -85,7 +85,7 @@ func findHandEdits(ctx context.Context, ws project.Workspace, pkg project.Packag
 
 // addGeneratedFiles sorts the files that the generator writes into the edited and the unedited.
 // A file that only another version of the generator spelt differently is neither.
-func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared) error {
+func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared, ownsReadme bool) error {
 	for _, name := range pristine.Generated {
 		h.unedited[name] = true
 		delete(h.edited, name)
@@ -93,7 +93,9 @@ func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared) error 
 	differing := map[string][]byte{}
 	for _, change := range pristine.Batch.Changes {
 		delete(h.unedited, change.Path)
-		if change.Before == "" || change.After == nil || !isModule(change.Path) && !slices.Contains(packagingFiles, change.Path) {
+		// A provider's own build copies its README over the generator's.
+		isReadme := ownsReadme && path.Base(change.Path) == "README.md"
+		if change.Before == "" || change.After == nil || !isReadme && !isModule(change.Path) && !slices.Contains(packagingFiles, change.Path) {
 			continue
 		}
 		text, err := fs.ReadFile(sdk, change.Path)
@@ -117,10 +119,12 @@ func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared) error 
 		return err
 	}
 	for _, file := range report.Files {
-		if text := differing[file.Path]; text != nil {
-			if found, isEdited := editIn(file, text, pristine.SDK[file.Path], sameGenerator); isEdited {
-				h.edited[file.Path] = found
-			}
+		text, differs := differing[file.Path]
+		if !differs {
+			continue
+		}
+		if found, isEdited := editIn(file, text, pristine.SDK[file.Path], sameGenerator); isEdited {
+			h.edited[file.Path] = found
 		}
 	}
 	return nil
@@ -131,6 +135,7 @@ func editIn(file summarize.File, text, pristine []byte, sameGenerator bool) (fou
 	lines := linesNotIn(text, pristine)
 	changesCode := file.Cause == summarize.CauseAPI || file.Cause == summarize.CauseOther || file.AlsoOther
 	switch base := path.Base(file.Path); {
+	case base == "README.md":
 	case !isModule(file.Path) && sameGenerator:
 		lines = slices.DeleteFunc(lines, versionLine.MatchString)
 	case !isModule(file.Path):

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
@@ -108,7 +109,7 @@ func ProgramFiles(tree fs.FS, pkg project.Package) (names []string) {
 			return fs.SkipDir
 		}
 		isPython := path.Ext(name) == ".py"
-		if isPulumis, _ := path.Match("Pulumi.*", entry.Name()); !entry.IsDir() && (isPython || isPulumis) {
+		if !entry.IsDir() && (isPython || strings.HasPrefix(entry.Name(), "Pulumi.")) {
 			names = append(names, name)
 			hasProject, hasPython = hasProject || pydeps.IsProjectFile(name), hasPython || isPython
 		}

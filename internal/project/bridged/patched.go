@@ -2,6 +2,7 @@ package bridged
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -12,8 +13,8 @@ import (
 // patchedFiles returns the submodule's files that differ from its commit by the repository's patches
 // alone, as after make upstream. Any other difference there is a person's work.
 func (b *build) patchedFiles(ctx context.Context) ([]string, error) {
-	if _, err := fs.Stat(b.files, path.Join(b.pin.submodule, ".git")); err != nil {
-		return nil, nil //nolint:nilerr // a submodule that is not checked out has no files
+	if _, err := fs.Stat(b.files, path.Join(b.pin.submodule, ".git")); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
 	}
 	folder, err := os.MkdirTemp("", "sdkregen-index-")
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 	"github.com/sdkregen/sdkregen/regen"
 )
 
-// committedSchema is a schema from the Terraform plugin, which names its own upstream and so is a pin.
+// committedSchema is a schema from the Terraform plugin, which names its own upstream and so serves as a pin.
 type committedSchema struct {
 	file, name string
 	// version is nil while the file does not exist.

@@ -45,6 +45,7 @@ func (d *driver) versionInSDK() (*semver.Version, error) {
 	return recorded.Version, nil
 }
 
+// isPlaceholder knows the versions that a release build overwrites, such as 0.0.0 and 4.0.0-alpha.0+dev.
 func isPlaceholder(version *semver.Version) bool {
 	return strings.Contains(version.Prerelease()+version.Metadata(), "dev") || version.Major()+version.Minor()+version.Patch() == 0
 }
