@@ -37,7 +37,7 @@ func (r *reviewer) report(ctx context.Context, m move, result *Result) error {
 		}
 		if err != nil {
 			r.req.Log.Infof("%s: %v", m.title(), err)
-			result.Unseen = append(result.Unseen, Unseen{Name: m.title(), Reason: "It moves, but " + publishable(err)})
+			result.Unseen = append(result.Unseen, Unseen{Name: m.title(), Reason: "It moves, but was not compared: " + publishable(err)})
 			return nil
 		}
 		defer closeFiles() //nolint:errcheck // the files were only read
@@ -125,7 +125,7 @@ func topFolders(files fs.FS) []string {
 
 func importsAny(program fs.FS, packages []string) bool {
 	imports := pydeps.Imports(program)
-	return slices.ContainsFunc(packages, func(name string) bool { return imports[pypi.Normalize(name)] })
+	return slices.ContainsFunc(packages, func(name string) bool { return imports[pypi.Normalize(name)] != pydeps.NotImported })
 }
 
 // maxNamedFiles keeps a bump in a hundred projects to one line.

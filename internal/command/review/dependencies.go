@@ -27,11 +27,11 @@ func (r *reviewer) dependencyMoves(ctx context.Context) ([]move, error) {
 	found := make([]*move, len(changes))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(pydeps.MaxRequests)
-	imports := map[string]func() (map[string]bool, error){}
+	imports := map[string]func() (map[string]pydeps.Import, error){}
 	for i, c := range changes {
 		key := strings.Join(c.users, "\x00")
 		if imports[key] == nil {
-			imports[key] = sync.OnceValues(func() (map[string]bool, error) {
+			imports[key] = sync.OnceValues(func() (map[string]pydeps.Import, error) {
 				program, err := r.program(ctx, move{users: c.users})
 				return pydeps.Imports(program), err
 			})
@@ -39,8 +39,8 @@ func (r *reviewer) dependencyMoves(ctx context.Context) ([]move, error) {
 		readImports := imports[key]
 		group.Go(func() (err error) {
 			var readErr error
-			found[i], err = r.moveOf(ctx, c, func(name string) bool {
-				var imported map[string]bool
+			found[i], err = r.moveOf(ctx, c, func(name string) pydeps.Import {
+				var imported map[string]pydeps.Import
 				imported, readErr = readImports()
 				return imported[name]
 			})
@@ -59,10 +59,10 @@ func (r *reviewer) dependencyMoves(ctx context.Context) ([]move, error) {
 }
 
 // moveOf returns nil for a package that is no SDK, and for ranges that lead to the same release.
-func (r *reviewer) moveOf(ctx context.Context, c change, isImported func(name string) bool) (*move, error) {
+func (r *reviewer) moveOf(ctx context.Context, c change, useOf func(name string) pydeps.Import) (*move, error) {
 	present := cmp.Or(c.after, c.before)
 	m := &move{name: cmp.Or(present.Name, present.Path), users: c.users, files: []string{present.File}}
-	isSDK, err := r.isSDK(ctx, c, isImported)
+	isSDK, err := r.isSDK(ctx, c, useOf)
 	switch {
 	case isFatal(ctx, err):
 		return nil, err
@@ -94,7 +94,7 @@ func (r *reviewer) moveOf(ctx context.Context, c change, isImported func(name st
 	case err != nil:
 		r.req.Log.Infof("%s: %v", present.File, err)
 		m.before, m.after = nil, nil
-		m.unseen = fmt.Sprintf("It moves from %s to %s, but %s", describe(*c.before), describe(*c.after), publishable(err))
+		m.unseen = fmt.Sprintf("It moves from %s to %s, but was not compared: %s", describe(*c.before), describe(*c.after), publishable(err))
 	case m.before.release != nil && m.after.release != nil && pypi.Compare(m.before.version, m.after.version) == 0:
 		return nil, nil
 	}
@@ -122,7 +122,7 @@ func (r *reviewer) describeRemoval(ctx context.Context, m *move, distribution st
 	own := pydeps.Subset(program, func(name string, isDir bool) bool {
 		return isDir || slices.ContainsFunc(m.users, func(user string) bool { return project.Within(name, user) })
 	})
-	if err == nil && pydeps.Imports(own)[distribution] {
+	if err == nil && pydeps.Imports(own)[distribution] != pydeps.NotImported {
 		m.unseen = "It is no longer listed, but the program still imports it."
 	} else {
 		m.summary = "Removes " + prbody.Code(m.name) + ", which the program does not import."
@@ -131,22 +131,22 @@ func (r *reviewer) describeRemoval(ctx context.Context, m *move, distribution st
 }
 
 // isSDK asks the base's side first, so that the head cannot make a package look harmless.
-func (r *reviewer) isSDK(ctx context.Context, c change, isImported func(name string) bool) (bool, error) {
+func (r *reviewer) isSDK(ctx context.Context, c change, useOf func(name string) pydeps.Import) (bool, error) {
 	commit, dependency := r.commits.before, c.before
-	if dependency == nil || !dependency.FromIndex() && c.after != nil && c.after.FromIndex() && !r.isLocalSDK(commit, *dependency, isImported) {
+	if dependency == nil || !dependency.FromIndex() && c.after != nil && c.after.FromIndex() && !r.isLocalSDK(commit, *dependency, useOf) {
 		commit, dependency = r.commits.after, c.after
 	}
 	switch {
 	case dependency.Path != "":
-		return r.isLocalSDK(commit, *dependency, isImported), nil
+		return r.isLocalSDK(commit, *dependency, useOf), nil
 	case dependency.URL != "":
 		return dependency.MayBeSDK(), nil
 	}
-	return dependency.IsSDK(ctx, r.req.Index, r.req.Index.SearchWithin(dependency.Sources, c.trusted), isImported)
+	return dependency.IsSDK(ctx, r.req.Index, r.req.Index.SearchWithin(dependency.Sources, c.trusted), useOf)
 }
 
 // isLocalSDK goes by a folder's content. What lies in an archive or a submodule is out of sight, so there it goes by the name.
-func (r *reviewer) isLocalSDK(c *commit, dependency pydeps.Dependency, isImported func(name string) bool) bool {
+func (r *reviewer) isLocalSDK(c *commit, dependency pydeps.Dependency, useOf func(name string) pydeps.Import) bool {
 	if _, found := localPlace(c, dependency.Path); found || dependency.Path == "" {
 		return found
 	}
@@ -154,7 +154,7 @@ func (r *reviewer) isLocalSDK(c *commit, dependency pydeps.Dependency, isImporte
 		return false
 	}
 	return strings.Contains(dependency.Name+dependency.Path, "pulumi") || strings.Contains(dependency.Path, "sdk") ||
-		isImported("pulumi-"+pypi.Normalize(path.Base(dependency.Path)))
+		useOf("pulumi-"+pypi.Normalize(path.Base(dependency.Path))) != pydeps.NotImported
 }
 
 func localPlace(c *commit, folder string) (place, bool) {

@@ -17,10 +17,10 @@ func (r *reviewer) folderMoves(known []move) []move {
 	var gone, added []place
 	for _, at := range r.touchedPlaces() {
 		switch folder := path.Join(at.folder, at.only); {
-		case r.holdsPython(r.commits.before, folder) == r.holdsPython(r.commits.after, folder):
+		case holdsPython(r.commits.before, folder) == holdsPython(r.commits.after, folder):
 			moves = append(moves, r.folderMove(at, at))
 		case slices.ContainsFunc(known, func(m move) bool { return m.before.isAt(folder) || m.after.isAt(folder) }):
-		case r.holdsPython(r.commits.before, folder):
+		case holdsPython(r.commits.before, folder):
 			gone = append(gone, at)
 		default:
 			added = append(added, at)
@@ -88,10 +88,11 @@ func (r *reviewer) placeOf(dir string) (place, bool) {
 }
 
 // holdsPython is false for a folder that is gone, and for one that keeps only a README.
-func (r *reviewer) holdsPython(c *commit, folder string) bool {
+func holdsPython(c *commit, folder string) bool {
 	found := false
 	_ = fs.WalkDir(c.tree.Folder(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if found = path.Ext(name) == ".py"; found {
+		found = path.Ext(name) == ".py"
+		if found {
 			return fs.SkipAll
 		}
 		return nil

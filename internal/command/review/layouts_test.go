@@ -199,7 +199,7 @@ func TestLayouts(t *testing.T) {
 		"a new SDK":              {requirements("pulumi"), requirements("pulumi\npulumi-kiln==2.0.0"), "Adds `pulumi-kiln==2.0.0`."},
 		"removed SDKs": {requirements("pulumi-kiln\nacme-glaze"), requirements("pulumi"),
 			"unseen pulumi-kiln: It is no longer listed, but the program still imports it.; Removes `acme-glaze`, which the program does not import."},
-		"a version that is not there": {requirements("pulumi-kiln==1.0.0"), requirements("pulumi-kiln==3.0.0"), "unseen pulumi-kiln: It moves from 1.0.0 to 3.0.0, but pulumi-kiln 3.0.0 was not found on"},
+		"a version that is not there": {requirements("pulumi-kiln==1.0.0"), requirements("pulumi-kiln==3.0.0"), "unseen pulumi-kiln: It moves from 1.0.0 to 3.0.0, but was not compared: pulumi-kiln 3.0.0 was not found on"},
 		"a link":                      {requirements("pulumi-kiln==1.0.0"), requirements("pulumi-kiln @ git+https://me:pw@example.invalid/kiln"), "unseen pulumi-kiln: It moves from 1.0.0 to a link, but"},
 		"hashes of another file":      {requirements("pulumi-kiln==1.0.0"), requirements("pulumi-kiln==1.1.0 --hash=sha256:00"), "pulumi-kiln: 0 breaking; unseen pulumi-kiln: The hashes in requirements.txt match no file"},
 		"a file that cannot be read":  {requirements("pulumi-kiln==1.0.0"), requirements("<<<<<<< HEAD"), "unseen .: The dependencies here cannot be read: requirements.txt:1:"},

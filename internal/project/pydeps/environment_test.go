@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -194,7 +192,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		`pyproject.toml: line 2 (last key "project.dependen`: {"pyproject.toml": "[project]\ndependencies = 'a'\n"},
 		`pyproject.toml: "a>>1"`:                             {"pyproject.toml": "[project]\ndependencies = ['a>>1']\n"},
 		`uv.lock: the package "a" has no valid name`:         {"uv.lock": "[[package]]\nname = 'a'\n"},
-		`uv.lock:13: `: {"uv.lock": uvLock[:strings.Index(uvLock, "a.whl")]},
+		`uv.lock:13: `: {"uv.lock": strings.Split(uvLock, "a.whl")[0]},
 	} {
 		if _, err := pydeps.Serving(tree.tree(), "."); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -223,9 +221,31 @@ func TestAProgramLeavesOutOtherProjects(t *testing.T) {
 }
 
 func TestImports(t *testing.T) {
-	program := files{"a.py": "\ufeffimport os, acme_kiln.x as y\nif True: from Oven.z import a\nfrom . import own\n# import not_this\n"}
-	if got := fmt.Sprint(slices.Sorted(maps.Keys(pydeps.Imports(program.tree())))); got != "[acme-kiln os oven]" {
-		t.Error(got)
+	for source, want := range map[string]pydeps.Import{
+		"# import acme_kiln\nfrom . import acme_kiln":              pydeps.NotImported,
+		"\ufeffimport os, acme_kiln.x as k\nk.get(1), k.Session()": pydeps.Imported,
+		"import acme_kiln\nacme_kiln.Client(url=u), other.A('a')":  pydeps.Imported,
+		"import acme_kiln as k\nk.x.Oven(\n  f'{a}')":              pydeps.CalledLikeSDK,
+		"from acme_kiln.x import (\n A,\n Oven)\nOven(name, a=1)":  pydeps.CalledLikeSDK,
+		"if True: from acme_kiln import x\nx.OvenArgs(a=1)":        pydeps.CalledLikeSDK,
+		"import acme_kiln\nacme_kiln.Oven.get('a', id)":            pydeps.CalledLikeSDK,
+		"import acme_kiln\nacme_kiln.get_oven()":                   pydeps.CalledLikeSDK,
+		"import acme_kiln\nclass Mine(acme_kiln.Oven):":            pydeps.CalledLikeSDK,
+	} {
+		if got := pydeps.Imports(files{"a.py": source}.tree())["acme-kiln"]; got != want {
+			t.Errorf("%q: got %d, want %d", source, got, want)
+		}
+	}
+}
+
+func TestProjects(t *testing.T) {
+	for want, tree := range map[string]files{
+		"[{a a/src [a/src/uv.lock]}]": {"a/Pulumi.yaml": "runtime: {name: python}\nmain: src/app.py", "a/src/uv.lock": "", "b/Pulumi.yaml": "runtime: go"},
+		"[{lib lib []}]":              {"lib/requirements.txt": "pulumi-aws", "docs/requirements.txt": "sphinx"},
+	} {
+		if got := fmt.Sprint(pydeps.Projects(tree.tree(), ".")); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }
 

@@ -3,14 +3,10 @@ package pydeps
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
-	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // Users returns the folders whose code runs in the environment: its own, and its local libraries'.
@@ -53,39 +49,6 @@ func (r *Reader) Program(users []string, name string) fs.FS {
 		}
 		return belongs(path.Dir(name)) || path.Base(name) == ".gitignore"
 	})
-}
-
-// importedNames finds the first name of each module in import statements.
-var importedNames = regexp.MustCompile(`(?m)(?:^|[;:])[ \t\x{feff}]*(?:from[ \t]+(\w+)|import[ \t]+([\w \t.,]+))`)
-
-// Imports returns the normalised top-level names that a program's Python files import.
-func Imports(program fs.FS) map[string]bool {
-	imports := map[string]bool{}
-	_ = fs.WalkDir(program, ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return nil //nolint:nilerr // a folder that cannot be listed imports nothing
-		case entry.IsDir() && name != "." && summarize.IsToolCache(program, name):
-			return fs.SkipDir
-		case path.Ext(name) != ".py" || !entry.Type().IsRegular():
-			return nil
-		}
-		source, _ := fs.ReadFile(program, name)
-		for line := range strings.Lines(string(source)) {
-			if !strings.Contains(line, "import") {
-				continue
-			}
-			for _, match := range importedNames.FindAllStringSubmatch(line, -1) {
-				for module := range strings.SplitSeq(match[1]+match[2], ",") {
-					if words := strings.Fields(strings.ReplaceAll(module, ".", " ")); len(words) > 0 {
-						imports[pypi.Normalize(words[0])] = true
-					}
-				}
-			}
-		}
-		return nil
-	})
-	return imports
 }
 
 // Subset returns a tree whose listings have only what keep accepts.

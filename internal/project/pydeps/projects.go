@@ -10,7 +10,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
-// Project is a Pulumi project whose runtime is Python.
+// Project is a Pulumi project whose runtime is Python, or other Python code that uses Pulumi.
 type Project struct {
 	Dir string
 	// Home is the Dir of its environment, or "" where no file states its dependencies. Locks are the lock files there.
@@ -18,7 +18,8 @@ type Project struct {
 	Locks []string
 }
 
-// Projects returns the Python projects in dir and below, else the one that dir lies in. It reads no lock file.
+// Projects returns the Python projects in dir and below, else the one that dir lies in, else the
+// folders whose dependencies name Pulumi.
 func Projects(tree fs.FS, dir string) []Project {
 	reader := NewReader(tree)
 	var projects []Project
@@ -35,6 +36,15 @@ func Projects(tree fs.FS, dir string) []Project {
 	for folder := range Upwards(dir) {
 		if len(projects) == 0 {
 			add(folder)
+		}
+	}
+	if len(projects) > 0 {
+		return projects
+	}
+	// A library, and a program for the Automation API, has no project file.
+	for _, home := range reader.Homes(dir) {
+		if env, _ := reader.Declared(home); reader.UsesPulumi(env) {
+			projects = append(projects, Project{Dir: home, Home: home, Locks: env.Locks})
 		}
 	}
 	return projects

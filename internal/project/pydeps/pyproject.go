@@ -37,6 +37,7 @@ type pyproject struct {
 }
 
 type uvTable struct {
+	// UVIndexes is embedded because its keys stand in the same table.
 	pypi.UVIndexes
 	DevDependencies        []string `toml:"dev-dependencies"`
 	ConstraintDependencies []string `toml:"constraint-dependencies"`
@@ -102,21 +103,20 @@ func matchFolder(pattern, folder string) bool {
 
 // only returns the values of one type in a TOML value that may be one value or a list of them.
 func only[T any](value any) []T {
-	switch value := value.(type) {
-	case T:
-		return []T{value}
-	case []T:
-		return value
-	case []any:
-		var values []T
-		for _, item := range value {
-			if typed, ok := item.(T); ok {
-				values = append(values, typed)
-			}
-		}
+	if values, ok := value.([]T); ok {
 		return values
 	}
-	return nil
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	var values []T
+	for _, item := range items {
+		if typed, ok := item.(T); ok {
+			values = append(values, typed)
+		}
+	}
+	return values
 }
 
 func stringAt(table map[string]any, key string) string {

@@ -58,21 +58,21 @@ func (d Dependency) Resolve(ctx context.Context, client *pypi.Client, search pyp
 // IsSDK tells whether a dependency from an index is a generated Pulumi SDK, with the least that it
 // takes: the lock file, the names of the release's files, its metadata, and only then its content.
 //
-// isImported is asked about a package that nothing links to Pulumi. One that no program imports
-// cannot break any, so it is not downloaded, and an index that fails for it is no error.
-func (d Dependency) IsSDK(ctx context.Context, client *pypi.Client, search pypi.Search, isImported func(name string) bool) (bool, error) {
+// useOf is asked about a package that nothing links to Pulumi. Unless the program calls it like
+// an SDK, it is not downloaded, and an index that fails for it is no error.
+func (d Dependency) IsSDK(ctx context.Context, client *pypi.Client, search pypi.Search, useOf func(name string) Import) (bool, error) {
 	switch {
-	case !d.MayBeSDK() || d.OnlyConstrained && !isImported(d.Name):
+	case !d.MayBeSDK() || d.OnlyConstrained && useOf(d.Name) == NotImported:
 		return false, nil
 	case needsLikeSDK(d.requires):
 		return true, nil
 	}
 	isLinked := d.namesPulumi() || d.locked
-	isSDK, err := d.askIndex(ctx, client, search, func() bool { return isLinked || isImported(d.Name) })
+	isSDK, err := d.askIndex(ctx, client, search, func() bool { return isLinked || useOf(d.Name) == CalledLikeSDK })
 	switch {
 	case err == nil || isLinked || ctx.Err() != nil:
 		return isSDK, err
-	case !isImported(d.Name):
+	case useOf(d.Name) != CalledLikeSDK:
 		return false, nil
 	}
 	return false, fault.Failed("cannot tell whether %s is a Pulumi SDK: %w", d.Name, err)

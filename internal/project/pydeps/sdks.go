@@ -55,11 +55,11 @@ func SDKs(ctx context.Context, client *pypi.Client, tree fs.FS, dir string) ([]S
 			continue
 		}
 		problems = append(problems, err)
-		imports := sync.OnceValue(func() map[string]bool { return Imports(reader.Program(env.Users(), "")) })
+		imports := sync.OnceValue(func() map[string]Import { return Imports(reader.Program(env.Users(), "")) })
 		for _, dependency := range env.Dependencies {
 			if dependency.FromIndex() && dependency.MayBeSDK() {
 				lookups = append(lookups, func() (*SDK, error) {
-					return lookUp(ctx, client, env, dependency, func(name string) bool { return imports()[name] })
+					return lookUp(ctx, client, env, dependency, func(name string) Import { return imports()[name] })
 				})
 			}
 		}
@@ -100,9 +100,9 @@ func (r *Reader) UsesPulumi(env *Environment) bool {
 }
 
 // lookUp returns nil for a package that is no SDK.
-func lookUp(ctx context.Context, client *pypi.Client, env *Environment, dependency Dependency, isImported func(string) bool) (*SDK, error) {
+func lookUp(ctx context.Context, client *pypi.Client, env *Environment, dependency Dependency, useOf func(string) Import) (*SDK, error) {
 	search := client.Search(dependency.Sources)
-	isSDK, err := dependency.IsSDK(ctx, client, search, isImported)
+	isSDK, err := dependency.IsSDK(ctx, client, search, useOf)
 	var resolved Resolved
 	if isSDK {
 		resolved, err = dependency.Resolve(ctx, client, search)

@@ -56,7 +56,7 @@ func describeSDKs(sdks []pydeps.SDK, err error) string {
 
 func TestSDKsAreToldFromOtherPackages(t *testing.T) {
 	tree := files{
-		"Pulumi.yaml": "", "__main__.py": "import acme_oven",
+		"Pulumi.yaml": "", "__main__.py": "import acme_oven, requests, unpublished\nacme_oven.Oven('a')\nrequests.get('a')",
 		"requirements.txt":      "pulumi\npulumi-kiln<2\nacme-oven==1.0.0\npulumi-policy\nrequests==1.0.0\nunpublished\n",
 		"docs/requirements.txt": "sphinx\n",
 	}.tree()
