@@ -100,7 +100,7 @@ func reviewMode(ctx context.Context, env command.Env, opts review.Options) (outc
 		return outcome, err
 	}
 	for _, sdk := range found.SDKs {
-		result := command.ResultOf(sdk.Folder, sdk.Report)
+		result := command.ResultOf(sdk.Name, sdk.Report)
 		result.Message = sdk.Report.Verdict()
 		outcome.Results = append(outcome.Results, result)
 	}

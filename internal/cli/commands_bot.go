@@ -98,7 +98,9 @@ func reviewCommand(env *command.Env) *cobra.Command {
 		Use:   "review --pull-request NUMBER",
 		Short: "Comment on someone's pull request with what it changes for the SDK's users",
 		Long: `Compare each Python SDK between a pull request's merge base and its head, print the report, and
-keep it up to date in one comment. The config is the base branch's, and nothing in the pull request is run.`,
+keep it up to date in one comment. That covers SDK folders, pins in Pulumi.yaml and releases from a package
+index, and the report names the lines of the program that break. The config is the base branch's, and nothing
+in the pull request is run. --fail-on also trips when an SDK moves and a side of it cannot be had.`,
 		Example: "  sdkregen review --pull-request 12\n  sdkregen review --pull-request 12 --sdk sdk/python --fail-on breaking --dry-run",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -109,7 +111,7 @@ keep it up to date in one comment. The config is the base branch's, and nothing 
 	scopeFlags(cmd, &opts.Scope)
 	cmd.Flags().IntVar(&opts.PullRequest, "pull-request", 0, "the pull request's `number` (default: the workflow event's)")
 	repoFlag(cmd, &opts.Repo)
-	cmd.Flags().StringVar(&opts.SDK, "sdk", "", "review this `folder` instead of the packages' SDKs")
+	cmd.Flags().StringVar(&opts.SDK, "sdk", "", "review only the SDK in this `folder`")
 	cmd.Flags().StringVar(&opts.Report, "report", "", "also write the full report to this `file`")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the report, and leave the comment alone")
 	programGateFlag(cmd, &opts.FailOn)

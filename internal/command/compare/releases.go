@@ -7,6 +7,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 // releaseNamed reads NAME==VERSION. A file of that name wins.
@@ -43,6 +44,33 @@ func (s *Side) openRelease(ctx context.Context, index *pypi.Client, release pypi
 	archive, err := index.Open(ctx, release)
 	if err == nil {
 		s.files, s.closer, s.packaging = archive, archive, packagingOf(archive)
+		s.release, s.index = release, index
+	}
+	return err
+}
+
+// FetchSchemas gets the schemas of the sides that are releases, from their provider's repository.
+// Only a schema shows which inputs force a replacement. One that cannot be had is a warning.
+func (p *Pair) FetchSchemas(ctx context.Context) {
+	for _, s := range []*Side{p.old, p.current} {
+		if s.index == nil {
+			continue
+		}
+		if err := s.fetchSchema(ctx, p.env); err != nil {
+			p.env.Log.Warnf("%s: no input of a resource is renamed, since that might replace it: %v", s.release, err)
+			return
+		}
+	}
+}
+
+func (s *Side) fetchSchema(ctx context.Context, env command.Env) error {
+	local, err := command.NewLocalBot(ctx, env)
+	if err != nil {
+		return err
+	}
+	schema, err := pydeps.Schemas{Index: s.index, Catalog: local.Catalog, WebURL: env.GitHub.WebURL}.Of(ctx, s.release, s.files)
+	if err == nil {
+		s.schema, err = regen.Normalize(schema)
 	}
 	return err
 }

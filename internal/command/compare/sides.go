@@ -36,7 +36,10 @@ type Side struct {
 	// are generated from. Each is empty where it does not apply.
 	folder, revision string
 	schema           []byte
-	closer           io.Closer
+	// release is set, with the index that it came from, for a side from a package index.
+	release pypi.Release
+	index   *pypi.Client
+	closer  io.Closer
 }
 
 // Close releases the side's files.

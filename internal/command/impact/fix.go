@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"slices"
 
@@ -34,6 +35,10 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 			if err := p.compare(ctx, &fresh); err != nil {
 				return nil, err
 			}
+		}
+		if shared := p.firstShared(fresh); shared != "" {
+			env.Log.Warnf("an SDK's mends are left out, because %s may also run with another copy of it; to make them anyway, give impact both sides", p.shown(shared))
+			continue
 		}
 		mended, err := p.mend(fresh.report)
 		if err != nil {
@@ -67,17 +72,42 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 	return mendedFor, nil
 }
 
+// firstShared returns a file that the mends would edit although that could break another project, or "".
+func (p *program) firstShared(c comparison) string {
+	if c.mayMend == nil {
+		return ""
+	}
+	mayMend := c.mayMend(p.files(nil))
+	for _, edit := range editsOf(c.report) {
+		if !mayMend(edit.File) {
+			return edit.File
+		}
+	}
+	return ""
+}
+
+// editsOf yields each edit of a report, with the use that it mends.
+func editsOf(report *summarize.Report) iter.Seq2[summarize.Use, summarize.Edit] {
+	return func(yield func(summarize.Use, summarize.Edit) bool) {
+		for _, change := range report.Changes {
+			for _, use := range change.Uses {
+				for _, edit := range use.Fix {
+					if !yield(use, edit) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
 // mend applies a report's fixes in memory.
 func (p *program) mend(report *summarize.Report) (map[mendedLine]bool, error) {
 	lines := map[mendedLine]bool{}
-	for _, change := range report.Changes {
-		for _, use := range change.Uses {
-			for _, edit := range use.Fix {
-				lines[mendedLine{file: use.File, line: use.Line}] = true
-				if err := p.remember(edit.File); err != nil {
-					return nil, err
-				}
-			}
+	for use, edit := range editsOf(report) {
+		lines[mendedLine{file: use.File, line: use.Line}] = true
+		if err := p.remember(edit.File); err != nil {
+			return nil, err
 		}
 	}
 	mended, err := report.Mend(p.files(nil))

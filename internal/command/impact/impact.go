@@ -85,6 +85,9 @@ func runOnSides(ctx context.Context, env command.Env, oldName, newName, dir stri
 	defer code.close()
 	code.leaveOut(pair.Folders())
 
+	if opts.Fix {
+		pair.FetchSchemas(ctx)
+	}
 	upgrade := &comparison{pair: pair}
 	if err := code.compare(ctx, upgrade); err != nil {
 		return err

@@ -35,8 +35,10 @@ type program struct {
 type comparison struct {
 	pair *compare.Pair
 	// users, if set, narrows the program to the code that runs with this SDK.
-	users  func(fs.FS) fs.FS
-	report *summarize.Report
+	users func(fs.FS) fs.FS
+	// mayMend, if set, tells which files of a tree run with no other copy of this SDK.
+	mayMend func(tree fs.FS) func(name string) bool
+	report  *summarize.Report
 }
 
 func openProgram(ctx context.Context, env command.Env, top, dir string, settings config.Config) (*program, error) {

@@ -52,7 +52,7 @@ func runOnProject(ctx context.Context, env command.Env, dir string, opts Options
 
 	var results []*result
 	for _, from := range sources {
-		r := &result{source: from, upgrade: comparison{users: from.users}}
+		r := &result{source: from, upgrade: comparison{users: from.users, mayMend: from.mayMend}}
 		defer r.close()
 		if err := r.examine(ctx, env, code, opts); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", r.pin.Package, err))
@@ -136,6 +136,9 @@ func (r *result) examine(ctx context.Context, env command.Env, code *program, op
 		return err
 	}
 	r.upgrade.pair = compare.NewPair(env, opts.Compare, current, target)
+	if opts.Fix {
+		r.upgrade.pair.FetchSchemas(ctx)
+	}
 	if err := code.compare(ctx, &r.upgrade); err != nil || opts.Fix {
 		return err
 	}

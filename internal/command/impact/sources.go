@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
+	"github.com/sdkregen/sdkregen/regen"
 )
 
 // source is an SDK that the project uses, with the place that its releases come from.
@@ -32,6 +34,8 @@ type source interface {
 	installed(ctx context.Context) (*compare.Side, error)
 	// users narrows a tree to the code that runs with this SDK.
 	users(tree fs.FS) fs.FS
+	// mayMend tells which files of a tree no project with another copy of this SDK may import.
+	mayMend(tree fs.FS) func(name string) bool
 	// howToMove is a sentence on moving the pin to a version.
 	howToMove(version string) string
 }
@@ -92,6 +96,16 @@ func (s indexSource) installed(ctx context.Context) (*compare.Side, error) {
 }
 
 func (s indexSource) users(tree fs.FS) fs.FS { return s.sdk.Program(tree) }
+
+func (s indexSource) mayMend(tree fs.FS) func(string) bool {
+	reader := pydeps.NewReader(tree)
+	isElsewhereToo := slices.ContainsFunc(pydeps.Projects(tree, "."), func(other pydeps.Project) bool {
+		declared, _ := reader.Declared(other.Dir)
+		return other.Home != s.sdk.Dir && declared != nil &&
+			slices.ContainsFunc(declared.Dependencies, func(d pydeps.Dependency) bool { return d.Name == s.sdk.Name })
+	})
+	return func(name string) bool { return !isElsewhereToo || reader.Home(path.Dir(name)) == s.sdk.Dir }
+}
 
 func (s indexSource) howToMove(version string) string {
 	return fmt.Sprintf("Move %s to %s in %s.", s.sdk.Name, version, s.sdk.File)
@@ -155,7 +169,14 @@ func (s *generatedSource) installed(ctx context.Context) (*compare.Side, error) 
 }
 
 func (s *generatedSource) users(tree fs.FS) fs.FS {
-	return pydeps.NewReader(tree).Program([]string{s.pkg.Dir}, s.pkg.Name)
+	if files := upgrade.ProgramOf(tree, s.pkg).Files; files != nil {
+		return files
+	}
+	return regen.Files{}.FS()
+}
+
+func (s *generatedSource) mayMend(tree fs.FS) func(string) bool {
+	return upgrade.ProgramOf(tree, s.pkg).MayMend
 }
 
 func (s *generatedSource) howToMove(version string) string {
