@@ -158,3 +158,26 @@ func TestFleetMatrixExample(t *testing.T) {
 		t.Errorf("an empty matrix should start no job:\n%s", result.Log)
 	}
 }
+
+func TestInitReviewWorkflow(t *testing.T) {
+	w, dir := newWorld(t), t.TempDir()
+	const projectFile = "name: shop\nruntime: python\n"
+	testenv.WriteFile(t, filepath.Join(dir, "Pulumi.yaml"), []byte(projectFile))
+	var output strings.Builder
+	if cli.Run(t.Context(), cli.Process{Args: []string{"init"}, Dir: dir, Stdout: &output, Stderr: &output}) != 0 {
+		t.Fatal(output.String())
+	}
+	w.Repo.CommitFiles(ghfake.Files{"Pulumi.yaml": projectFile, "__main__.py": "import pulumi_beacon\npulumi_beacon.Check('a', address='b', contacts=[])\n"})
+	w.release("1.2.0", "1.2.0")
+	w.mustRun("--set", "commit-fixes=false")
+
+	workflow := acttest.Workflow{
+		GitHub: w.Server, Repo: w.Repo, YAML: readText(t, dir, ".github/workflows/sdkregen-review.yml"), Event: "pull_request", Payload: `{"number": 1}`,
+	}
+	result := acttest.Try(t, workflow)
+	if !result.Failed || result.Outputs["review"]["broken-lines"] != "1" || len(w.Repo.PullRequest(1).Comments) != 1 {
+		t.Fatalf("want a comment, and a failure for one line:\n%s", result.Log)
+	}
+	workflow.Event, workflow.Payload = "merge_group", ""
+	acttest.Run(t, workflow)
+}
