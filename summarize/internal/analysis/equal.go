@@ -81,7 +81,7 @@ func (e *equalFiles) importing(module string) []*source {
 		files := e.where(func(string) bool { return true })
 		imports := make([][]string, len(files))
 		e.err = cmp.Or(e.err, treediff.ForEach(len(files), func(w *treediff.Worker, i int) error {
-			text, err := readText(e.tree.fsys, files[i].path, w.Read)
+			text, err := readText(e.tree.fsys, files[i].path, w)
 			imports[i] = pyapi.ModuleImports(text)
 			return err
 		}))

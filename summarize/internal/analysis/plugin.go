@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"path"
@@ -39,10 +40,14 @@ func withoutRelease(address string) string {
 
 // pluginServer returns the address, which is "" for Pulumi's own. Older SDKs have no file that says.
 func (s *side) pluginServer() (server string, known bool) {
-	text, err := readText(s.tree.fsys, path.Join(s.root, pluginFile), treediff.Entry.Read)
+	entry, err := treediff.Lookup(s.tree.fsys, path.Join(s.root, pluginFile))
+	if err != nil {
+		return "", false
+	}
+	content, err := entry.Read()
 	var plugin struct {
 		Server string `json:"server"`
 	}
-	known = err == nil && json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &plugin) == nil
+	known = err == nil && json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &plugin) == nil
 	return plugin.Server, known
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// Limits on one comparison, over both sides. They keep its memory under 2 GB.
+// Limits on one comparison, over both sides, which bound its memory.
 const (
 	maxDefinitions = 500_000
 	maxProperties  = 3_000_000
@@ -154,7 +154,7 @@ func readAll(sources []*source, started func()) error {
 	var definitions, properties atomic.Int64
 	return treediff.ForEach(len(sources), func(w *treediff.Worker, i int) error {
 		s := sources[i]
-		text, err := readText(s.fsys, s.path, w.Read)
+		text, err := readText(s.fsys, s.path, w)
 		if errors.Is(err, errNotRegular) {
 			s.unreadable = err
 			return nil
@@ -180,7 +180,7 @@ func readAll(sources []*source, started func()) error {
 }
 
 // readText follows no symbolic link.
-func readText(fsys fs.FS, file string, read func(treediff.Entry) ([]byte, error)) (string, error) {
+func readText(fsys fs.FS, file string, w *treediff.Worker) (string, error) {
 	entry, err := treediff.Lookup(fsys, file)
 	if err != nil {
 		return "", err
@@ -188,6 +188,5 @@ func readText(fsys fs.FS, file string, read func(treediff.Entry) ([]byte, error)
 	if !entry.Mode.IsFile() {
 		return "", errNotRegular
 	}
-	content, err := read(entry)
-	return string(content), err
+	return w.ReadText(entry)
 }
