@@ -51,8 +51,8 @@ func findUses(report *Report, opts Options, packages []analysis.Package, changeO
 		result, err := pyimpact.Find(search.tree, search.program, pyimpact.Upgrade{
 			OldName: cmp.Or(pkg.OldName, pkg.NewName), NewName: cmp.Or(pkg.NewName, pkg.OldName),
 			Before: pkg.Before, After: pkg.After, Differences: pkg.Differences,
-			Matters:         func(d *apidiff.Difference) bool { return matters(d, changeOf[d], opts) },
-			SchemasCompared: len(opts.OldSchema) > 0 && len(opts.NewSchema) > 0,
+			Matters:          func(d *apidiff.Difference) bool { return matters(d, changeOf[d], opts) },
+			SeesReplacements: report.SchemasCompared && !report.ReplacementsUnmarked,
 		})
 		if err = cmp.Or(err, pkg.Err()); err != nil {
 			return classify(err)

@@ -96,7 +96,7 @@ func (c Client) attempt(ctx context.Context, request Request) (*Reply, error) {
 	task := c.Log.Start("Downloading " + request.Name)
 	defer task.Finish()
 
-	response, err := c.send(ctx, request)
+	response, err := c.send(ctx, request) //nolint:bodyclose // closed below; the linter loses it in the closure
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

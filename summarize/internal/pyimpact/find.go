@@ -24,8 +24,8 @@ type Upgrade struct {
 	Differences      []*apidiff.Difference
 	// Matters reports whether to look for a difference's uses.
 	Matters func(*apidiff.Difference) bool
-	// SchemasCompared is whether the inputs that force a replacement are known.
-	SchemasCompared bool
+	// SeesReplacements is whether the inputs that force a replacement are known.
+	SeesReplacements bool
 }
 
 // Result is what a program has to do with one package.

@@ -54,7 +54,7 @@ func (f *finder) warnOfReplacement(h *hit, ofResource bool) {
 	h.warn(d.MayReplace, cautionReplacement)
 	sendsTheSame := d.Rule == rules.InputRenamed && d.OldMember.WireName != "" && d.OldMember.WireName == d.NewMember.WireName
 	h.warn(!sendsTheSame && (d.OldMember.Replaces || d.NewMember.Replaces), cautionReplacement)
-	h.warn(!sendsTheSame && !f.sdk.schemasCompared, cautionUnseen)
+	h.warn(!sendsTheSame && !f.sdk.seesReplacements, cautionUnseen)
 }
 
 // spellLike returns a member's new name in the spelling that the program has for the old one.

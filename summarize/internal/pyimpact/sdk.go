@@ -15,7 +15,7 @@ import (
 type sdk struct {
 	OldName, NewName string
 	before, after    api.Index
-	schemasCompared  bool
+	seesReplacements bool
 
 	// relevant are the differences to look for. byDef and byMember index them by the old side.
 	relevant []*apidiff.Difference
@@ -48,7 +48,7 @@ type resolution struct {
 
 func newSDK(upgrade Upgrade) *sdk {
 	s := &sdk{
-		OldName: upgrade.OldName, NewName: upgrade.NewName, before: upgrade.Before, after: upgrade.After, schemasCompared: upgrade.SchemasCompared,
+		OldName: upgrade.OldName, NewName: upgrade.NewName, before: upgrade.Before, after: upgrade.After, seesReplacements: upgrade.SeesReplacements,
 		byDef: map[*api.Def][]*apidiff.Difference{}, byMember: map[memberKey][]*apidiff.Difference{}, watched: map[string]bool{},
 		silenced:   map[*api.Def]bool{},
 		successors: map[*api.Def]*api.Def{}, predecessors: map[*api.Def]*api.Def{},
