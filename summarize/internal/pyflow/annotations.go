@@ -79,6 +79,8 @@ func (p *pass) instancesOf(types Values) Values {
 		case outside:
 			if slices.Contains([]Scalar{Str, Int, Float, Bool}, Scalar(t)) {
 				more = Values{Scalar(t)}
+			} else if t.isOfAnotherSDK() {
+				more = foreign
 			}
 		}
 		instances = union(instances, more)

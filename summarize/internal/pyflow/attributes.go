@@ -67,6 +67,8 @@ func (p *pass) attributeOf(owner Value, a access, read *Read) Values {
 		return p.moduleAttribute(o, a.name)
 	case outside:
 		return Values{o.member(a.name)}
+	case Foreign:
+		return foreign
 	case Scalar, Text:
 		return nil
 	}
@@ -230,7 +232,8 @@ func (p *pass) setAttribute(owners Values, set Argument, at pysyntax.Node) {
 			}
 		case Scalar:
 		default:
-			p.escape(set.Values, at)
+			// Setting one of Pulumi's resource options hands the value to Pulumi.
+			p.recordEscape(set.Values, at, slices.Contains([]string{"provider", "providers", "parent", "depends_on"}, set.Name))
 		}
 	}
 }

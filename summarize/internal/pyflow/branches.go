@@ -68,7 +68,7 @@ func (p *pass) narrowToClass(subject, class pysyntax.Expr, isInstance bool) {
 	}
 	object, isSDK := wanted[0].(Object)
 	switch {
-	case isSDK && object.Def.Kind == api.Resource && isInstance:
+	case isInstance && (isSDK && object.Def.Kind == api.Resource || wanted.has(Foreign{})):
 		p.filter(subject, func(Values) Values { return wanted })
 	case isInstance:
 		p.filter(subject, func(values Values) Values { return union(values, wanted) })

@@ -115,7 +115,14 @@ func (p *pass) callLibrary(name outside, args *Arguments, at pysyntax.Node) Valu
 		return Values{result}
 	}
 	p.escape(args.all(), at)
+	if name.isOfAnotherSDK() {
+		return foreign
+	}
 	return unknown
+}
+
+func (o outside) isOfAnotherSDK() bool {
+	return strings.HasPrefix(string(o), "pulumi_") || strings.HasPrefix(string(o), "pulumiverse_")
 }
 
 // harmlessResult returns what a function gives that reads no attribute of its arguments by name and keeps none.

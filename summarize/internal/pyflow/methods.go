@@ -15,7 +15,7 @@ func hasBuiltInMethod(owner Value, name string) bool {
 		return true
 	case Object:
 		return o.Def.Kind != api.Resource && !o.Def.HandWritten || name == "apply"
-	case Unknown:
+	case Unknown, Foreign:
 		return name == "apply"
 	case instance:
 		return name == "register_outputs"

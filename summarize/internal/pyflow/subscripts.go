@@ -56,6 +56,8 @@ func (p *pass) item(owners Values, keyNode pysyntax.Expr, keys Values, at pysynt
 			values = union(values, Values{o})
 		case sdkName: // an enum by its names
 			objects = append(objects, o)
+		case Foreign:
+			values = union(values, foreign)
 		case Text:
 			values = union(values, someText)
 		case Scalar:
@@ -117,6 +119,8 @@ func (p *pass) iterate(iterables Values, at pysyntax.Node) Values {
 				p.escape(Values{it}, at)
 				elements = unknown
 			}
+		case Foreign:
+			elements = foreign
 		case Scalar, Text:
 		default:
 			elements = unknown

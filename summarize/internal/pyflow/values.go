@@ -17,6 +17,9 @@ type Values []Value
 // Unknown is a value from code that is not part of the program, or that is not followed.
 type Unknown struct{}
 
+// Foreign is an object of another Pulumi SDK, or something read from one.
+type Foreign struct{}
+
 // Scalar is a value of which only the type is known.
 type Scalar string
 
@@ -85,6 +88,7 @@ type stackConfig string
 
 var (
 	unknown  = Values{Unknown{}}
+	foreign  = Values{Foreign{}}
 	someText = Values{Str}
 	none     = Values{None}
 )

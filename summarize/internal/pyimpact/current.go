@@ -52,14 +52,15 @@ var inherited = []string{
 
 // meetUnknownMember records, in a check of one version, a name that a definition lacks.
 func (f *finder) meetUnknownMember(site pyflow.Site, def *api.Def, part apidiff.Part, name string, certain bool) {
-	// Hand-written code can make up attributes and take any keyword.
-	if f.sdk.faults == nil || def.HandWritten || strings.HasPrefix(name, "_") {
+	// Hand-written code can make up attributes and take any keyword. And where it may be another
+	// object, a name that this one lacks says that it is.
+	if f.sdk.faults == nil || !certain || def.HandWritten || strings.HasPrefix(name, "_") {
 		return
 	}
 	if part == apidiff.Output && slices.Contains(inherited, name) {
 		return
 	}
-	f.meet(site, f.sdk.fault(rules.NameUnknown, def, part, name, ""), certain)
+	f.meet(site, f.sdk.fault(rules.NameUnknown, def, part, name, ""), true)
 }
 
 // meetUnknownName records, in a check of one version, a name that the package lacks.

@@ -16,7 +16,7 @@ import (
 func (s *sdk) hasAnythingToFind() bool { return len(s.relevant) > 0 || s.faults != nil }
 
 // matchEscapes records where something that changed goes to code that is not followed. It may come
-// back from there, so reads of its changed names from unknown values are uncertain uses.
+// back from there, so reads from unknown values that would break on it are uncertain uses.
 func (f *finder) matchEscapes() {
 	candidates, isCandidate := map[string][]*apidiff.Difference{}, map[*apidiff.Difference]bool{}
 	for _, escape := range f.trace.Escapes {
@@ -24,7 +24,7 @@ func (f *finder) matchEscapes() {
 		note := func(name string, differences []*apidiff.Difference) {
 			for _, d := range differences {
 				what = cmp.Or(what, name)
-				if !isCandidate[d] {
+				if !isCandidate[d] && isBreaking(d) {
 					isCandidate[d] = true
 					for _, word := range wordsOf(d) {
 						candidates[word] = append(candidates[word], d)

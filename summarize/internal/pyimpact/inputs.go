@@ -121,7 +121,7 @@ func (f *finder) matchValues(values pyflow.Values, t *api.Type, at nesting) {
 			f.matchContainer(v, t, at)
 		case pyflow.Text:
 			f.matchEnumText(v, t, at)
-		case pyflow.Unknown:
+		case pyflow.Unknown, pyflow.Foreign:
 			for ref := range t.Refs() {
 				f.meetUnseenInputs(at.site, f.sdk.Referenced(ref), apidiff.Input)
 			}
