@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // maxNewBeside is the most new properties that a block names beside the removed ones.
 const maxNewBeside = 6
 
-// block is all breaking changes and warnings of one resource or function, or of a few that have the same.
+// block is all breaking changes and warnings of one resource or function, or of neighbours that have the same.
 type block struct {
 	// level is the most severe in the block.
 	level  Level
@@ -36,7 +37,6 @@ func (r *Report) blocks(s style) (blocks []block, outside []Change) {
 	slices.SortFunc(owners, func(a, b []Change) int { return cmp.Compare(a[0].ownerName(), b[0].ownerName()) })
 
 	inBlock := map[string]bool{}
-	open := map[string]int{}
 	for _, changes := range owners {
 		if !slices.ContainsFunc(changes, func(c Change) bool { return c.Member != "" }) {
 			continue
@@ -44,11 +44,11 @@ func (r *Report) blocks(s style) (blocks []block, outside []Change) {
 		owner := changes[0].ownerName()
 		inBlock[owner] = true
 		lines := strings.Join(blockLines(changes, added[owner], s), "\n")
-		if at, seen := open[lines]; seen && len(blocks[at].owners) < ownersPerLine {
-			blocks[at].owners = append(blocks[at].owners, owner)
+		// Only neighbours share a block, so that a reader finds each owner at its place in the alphabet.
+		if last := len(blocks) - 1; last >= 0 && blocks[last].lines == lines && len(blocks[last].owners) < ownersPerLine {
+			blocks[last].owners = append(blocks[last].owners, owner)
 			continue
 		}
-		open[lines] = len(blocks)
 		blocks = append(blocks, block{level: changes[0].Level, owners: []string{owner}, lines: lines})
 	}
 	return blocks, filter(r.Changes, func(c Change) bool { return c.needsAction() && c.Member == "" && !inBlock[c.ownerName()] })
@@ -73,10 +73,8 @@ type blockLine struct {
 // blockLines describes one owner's findings, which come with the most severe first. added has its new members.
 func blockLines(changes []Change, added []string, s style) []string {
 	lineOf := func(c Change) blockLine {
-		line := blockLine{label: ruleOf(c.Rule).Summary, facts: c.facts(), whole: c.Member == ""}
-		if strings.Contains(c.Detail, rules.OutputGoneToo) {
-			line.label, line.facts.detail = "Input and output removed", strings.Join(strings.Fields(strings.Replace(c.Detail, rules.OutputGoneToo, "", 1)), " ")
-		}
+		line := blockLine{whole: c.Member == ""}
+		line.label, line.facts = c.labelled()
 		if c.Level != changes[0].Level {
 			line.label += " (" + string(c.Level) + ")"
 		}
@@ -93,21 +91,36 @@ func blockLines(changes []Change, added []string, s style) []string {
 		for i, change := range same {
 			members[i] = change.Member
 		}
-		for _, names := range wrapNames(members) {
-			subject := ": " + strings.Join(s.codes(names), ", ")
-			if line.whole {
-				subject = ""
-			}
-			lines = append(lines, "  - "+s.text(line.label)+subject+line.facts.renamed(s)+line.facts.describe(s))
+		about := line.facts.renamed(s) + line.facts.describe(s)
+		if line.whole {
+			lines = append(lines, "  - "+s.text(line.label)+about)
+		} else {
+			lines = append(lines, labelledNames(line.label, members, about, s)...)
 		}
 		if same[0].removesMember() {
 			removed, afterRemoved = append(removed, members...), len(lines)
 		}
 	}
 	if beside := newBeside(removed, added); len(beside) > 0 {
-		lines = slices.Insert(lines, afterRemoved, "  - "+english.Pronouns(len(removed), "New beside it:")+" "+firstOf(s.codes(beside), maxNewBeside))
+		label := "New beside it"
+		if len(removed) > 1 {
+			label = "New beside them"
+		}
+		if len(beside) > maxNewBeside {
+			label, beside = fmt.Sprintf("%s (%d of %s)", label, maxNewBeside, english.Number(len(beside))), beside[:maxNewBeside]
+		}
+		lines = slices.Insert(lines, afterRemoved, labelledNames(label, beside, "", s)...)
 	}
 	return lines
+}
+
+// labelledNames returns an item of a block. Names that need several lines go below their label.
+// about is formatted already, and holds for each name.
+func labelledNames(label string, names []string, about string, s style) []string {
+	if len(wrapNames(names)) == 1 {
+		return []string{"  - " + s.text(label) + ": " + strings.Join(s.codes(names), ", ") + about}
+	}
+	return append([]string{"  - " + s.text(label) + about}, s.nameLines("    - ", names)...)
 }
 
 // paths returns the dotted ways to a nested type, each from its resource or function.

@@ -71,7 +71,7 @@ func (f facts) describe(s style) string {
 		description += ", " + s.strong("which may replace the resource")
 	}
 	if f.detail != "" {
-		description += " — " + s.text(truncate(f.detail))
+		description += " — " + s.text(truncateTo(maxDetailLength, f.detail))
 	}
 	return description
 }
@@ -81,10 +81,23 @@ func (c Change) Message() string {
 	return strings.TrimSpace(c.whatChanged(plainStyle) + " " + plainStyle.sentence(c.adviceFor(1)))
 }
 
+// labelled returns the name of the finding's rule, and its facts. For a finding that covers both an
+// input and an output, the label says so, in place of the detail's longer sentence.
+func (c Change) labelled() (string, facts) {
+	label, f := ruleOf(c.Rule).Summary, c.facts()
+	for _, both := range []string{rules.OutputGoneToo, rules.OutputChangesToo, rules.InputChangesToo} {
+		if before, after, found := strings.Cut(f.detail, both); found {
+			_, predicate, _ := strings.Cut(label, " ")
+			label, f.detail = "Input and output "+predicate, strings.TrimSpace(strings.TrimSpace(before)+after)
+		}
+	}
+	return label, f
+}
+
 // whatChanged returns a sentence such as "Input renamed: Oven.label → oven_label."
 func (c Change) whatChanged(s style) string {
-	f := c.facts()
-	text := s.text(ruleOf(c.Rule).Summary) + ": " + s.code(truncate(c.Name())) + f.renamed(s) + f.describe(s)
+	label, f := c.labelled()
+	text := s.text(label) + ": " + s.code(truncate(c.Name())) + f.renamed(s) + f.describe(s)
 	if strings.HasSuffix(f.detail, ".") {
 		return text
 	}

@@ -62,8 +62,8 @@ func (r *Report) pageRemarks() []string {
 	if len(r.Files) > 0 {
 		remarks = append(remarks, fileTotals(r.Files)+": "+strings.Join(r.causeTotals(), ", ")+".")
 	}
-	if r.lacksSchemas() {
-		remarks = append(remarks, noSchemasNotice)
+	if notice := r.replacementNotice(); notice != "" {
+		remarks = append(remarks, notice)
 	}
 	return remarks
 }
@@ -165,7 +165,8 @@ func (r *Report) pageProgram(findings map[*Change]htmlpage.Finding) *htmlpage.Pr
 	if r.Impact == nil {
 		return nil
 	}
-	program := &htmlpage.Program{Only: r.Impact.Current, Mends: r.mendsSentence(fixCommand), Projects: plainStyle.codes(r.Impact.Projects)}
+	backtickStyle := style{text: terminalText, code: func(name string) string { return "`" + strings.ReplaceAll(terminalText(name), "`", "'") + "`" }}
+	program := &htmlpage.Program{Only: r.Impact.Current, Mends: r.mendsSentence(fixCommand), Projects: r.projectsSentence(backtickStyle, len(r.Impact.Projects))}
 	for _, level := range actionLevels {
 		for _, h := range r.hits(level) {
 			source, suggestion, before := h.use.excerpt()

@@ -100,7 +100,12 @@ type definition struct {
 
 func definitionAt(file [][]byte, at Location) definition {
 	lines := at.forPage()
-	return definition{file, min(max(lines.First-1, 0), len(file)), min(lines.Last, len(file))}
+	d := definition{file, min(max(lines.First-1, 0), len(file)), min(lines.Last, len(file))}
+	// A decorator holds the deprecation and the name in the provider.
+	for d.from > 0 && bytes.HasPrefix(bytes.TrimSpace(file[d.from-1]), []byte("@")) {
+		d.from--
+	}
+	return d
 }
 
 func (d definition) text() []byte { return bytes.Join(d.file[d.from:d.to], nil) }

@@ -104,6 +104,7 @@ func TestHTMLInChromium(t *testing.T) {
 		{"keyboard", testPageKeyboard},
 		{"phone", testPagePhone},
 		{"program", testPageProgram},
+		{"a program and one SDK", testPageCurrentSDK},
 		{"light and dark", testPageThemes},
 		{"text stays text", testPageHostileText},
 		{"no changes", testPageEmpty},
@@ -293,10 +294,23 @@ func testPageProgram(t *testing.T, b *browser) {
 	b.open(t, c.html(t), "")
 	b.expectTexts(t, "h1", "1 line in 1 file breaks. 1 place could not be followed.")
 	b.expectTexts(t, "#program .badge, #program strong", "breaks|app/main.py:4:15|not followed|lib.py:3:1")
-	b.expectTexts(t, "#program .facts, #program .code, #program mark", `Stop passing it. The disk may shrink. The edit is only a suggestion.|Disk("d", disk_size=3)|disk_size|Disk("d")`)
-	b.expectTexts(t, "#program .remark", "Run pulumi preview in app.")
+	b.expectTexts(t, "#program .muted, #program .code, #program mark", `Stop passing it. The disk may shrink. The edit is only a suggestion.|Disk("d", disk_size=3)|disk_size|Disk("d")`)
+	b.expectTexts(t, "#program .remark", "Run pulumi preview in 1 project: app.")
 	b.click(t, "#program a")
 	b.expectTexts(t, ".finding .badge, .excerpt .marked .code", "1 use in your program|disk_size: int")
+}
+
+func testPageCurrentSDK(t *testing.T, b *browser) {
+	c := smallPage()
+	addProgram(c)
+	c.report.Impact.Current, c.report.OldVersion, c.report.Files = true, "", nil
+	var page bytes.Buffer
+	if err := c.report.WriteHTML(&page, nil, c.new); err != nil {
+		t.Fatal(err)
+	}
+	b.open(t, page.Bytes(), "")
+	b.expectTexts(t, "header p, h1", "pulumi_cloud 2.0.0: Python SDK and your program|1 line in 1 file is broken. 1 place could not be followed.")
+	b.expectTexts(t, ".about-files", "")
 }
 
 func testPageThemes(t *testing.T, b *browser) {

@@ -68,6 +68,9 @@ func (r *Report) layout(s style, canFold bool) layout {
 		}
 		var sec section
 		for _, group := range groups {
+			if l.large {
+				group.limits.names = ownersPerLine // the overview has counted them already
+			}
 			lines, abridged := group.summary(s)
 			switch {
 			case level == LevelWarning && group.isRisky():

@@ -72,7 +72,7 @@ func TestALargeReportHasAnOverviewThenRisksThenBlocks(t *testing.T) {
   - Input now required: ~role~
 - **~k8s.Cluster~**
   - Input and output removed: ~pools.node.enable_gpu~
-  - New beside it: ~pools.node.gpu_enabled~ and ~pools.node.disk~
+  - New beside it: ~pools.node.gpu_enabled~, ~pools.node.disk~
   - Input renamed: ~zone~ → ~location~, **which may replace the resource**
   - Output now optional (warning): ~pools.node.size~
 - **~zoo.Filler0000~**
@@ -161,5 +161,29 @@ func TestTheVerdictNamesImportFailuresAndAcceptedChanges(t *testing.T) {
 		if body := markdownOf(t, r, MarkdownOptions{}); strings.Contains(body, "harmless") || !strings.Contains(body, change.Name()) {
 			t.Errorf("want %s named, and not as harmless:\n%s", change.Name(), body)
 		}
+	}
+}
+
+func TestEveryFormatSaysWhenTheSchemasMarkNoReplacement(t *testing.T) {
+	r := programReport()
+	r.ReplacementsUnmarked, r.Files = true, []File{{Path: "a.py", Cause: CauseAPI}}
+	sdk := *r
+	sdk.Impact = nil
+	for _, got := range []string{textOf(t, r, false), textOf(t, &sdk, false), markdownOf(t, r, MarkdownOptions{}), strings.Join(r.pageRemarks(), "")} {
+		if !strings.Contains(got, "do not say which inputs force a replacement") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestALongListOfPathsGoesBelowItsLabel(t *testing.T) {
+	r := largeReport(30)
+	path := strings.Repeat("deep.", 12) + "block"
+	for _, member := range []string{"c", "b", "a"} {
+		r.Changes = append([]Change{nested(rules.InputNowRequired, "BlockArgs", member, PropertyPath{Owner: "App", Path: path})}, r.Changes...)
+	}
+	want := fmt.Sprintf("- App\n  - Input now required\n    - %[1]s.a, %[1]s.b\n    - %[1]s.c\n", path)
+	if got := textOf(t, r, false); !strings.Contains(got, want) {
+		t.Errorf("%q is not in\n%s", want, got)
 	}
 }

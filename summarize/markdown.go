@@ -187,8 +187,8 @@ func (b *markdownBody) renderUnseen(out *markdown.Blocks) {
 		}
 		out.Section(unexplainedTitle, unexplainedAdvice+"\n"+list)
 	}
-	if b.report.lacksSchemas() {
-		out.Add("_" + noSchemasNotice + "_")
+	if notice := b.report.replacementNotice(); notice != "" {
+		out.Add("_" + notice + "_")
 	}
 }
 

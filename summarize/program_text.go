@@ -28,8 +28,8 @@ func (t *terminal) writeProgram(r *Report) {
 	if !r.Impact.Current {
 		closing = append(closing, t.paint(faint, "The SDK: "+r.SDKVerdict()))
 	}
-	if r.lacksSchemas() {
-		closing = append(closing, t.paint(faint, noSchemasNotice))
+	if notice := r.replacementNotice(); notice != "" {
+		closing = append(closing, t.paint(faint, notice))
 	}
 	t.section("", filter(closing, func(line string) bool { return line != "" }))
 }

@@ -3,8 +3,9 @@ package summarize
 import "strings"
 
 const (
-	// maxValueLength, in characters, keeps a huge default or deprecation text from crowding out other findings.
-	maxValueLength = 300
+	// These, in characters, keep a huge default or deprecation text from crowding out other findings.
+	maxValueLength  = 300
+	maxDetailLength = 1000
 	// A line of names ends at whichever of these it reaches first.
 	namesPerLine     = 8
 	nameBytesPerLine = 140
@@ -60,9 +61,11 @@ func wrapNames(names []string) [][]string {
 	return lines
 }
 
-func truncate(value string) string {
-	if runes := []rune(value); len(runes) > maxValueLength {
-		return string(runes[:maxValueLength]) + "…"
+func truncate(value string) string { return truncateTo(maxValueLength, value) }
+
+func truncateTo(length int, value string) string {
+	if runes := []rune(value); len(runes) > length {
+		return string(runes[:length]) + "…"
 	}
 	return value
 }

@@ -102,8 +102,8 @@ func (t *terminal) writeSDK(r *Report) {
 	if len(r.Files) <= shortListing {
 		t.lines = append(t.lines, terminalListing(r.Files)...)
 	}
-	if r.lacksSchemas() {
-		t.lines = append(t.lines, t.paint(faint, noSchemasNotice))
+	if notice := r.replacementNotice(); notice != "" {
+		t.lines = append(t.lines, t.paint(faint, notice))
 	}
 	if abridged {
 		t.lines = append(t.lines, t.paint(faint, "The markdown, html and json formats have every name and file."))

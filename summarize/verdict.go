@@ -103,7 +103,6 @@ const (
 	risksTitle        = "Replacement and secrecy"
 	unexplainedTitle  = "Files to check by hand"
 	unexplainedAdvice = "They have changes that no finding explains, so read their diffs."
-	noSchemasNotice   = "The schemas were not compared, so inputs that now force a replacement cannot be seen."
 )
 
 // hiddenBreakNotice words the warning that goes with Report.HiddenBreak.
@@ -115,9 +114,17 @@ func (r *Report) hiddenBreakNotice(s style) string {
 	return step + " does not announce these breaking changes."
 }
 
-// lacksSchemas reports whether a missing schema could be hiding a finding.
-func (r *Report) lacksSchemas() bool {
-	return !r.SchemasCompared && len(r.Files) > 0
+// replacementNotice says why the report could be missing an input that now forces a replacement, or returns "".
+func (r *Report) replacementNotice() string {
+	switch {
+	case len(r.Files) == 0:
+		return ""
+	case !r.SchemasCompared:
+		return "The schemas were not compared, so inputs that now force a replacement cannot be seen."
+	case r.ReplacementsUnmarked:
+		return "The terraform-provider plugin's schemas do not say which inputs force a replacement, so only a preview can tell."
+	}
+	return ""
 }
 
 // needsReading reports whether some of the file's changed code has no finding.

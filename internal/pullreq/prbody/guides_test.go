@@ -12,7 +12,7 @@ func TestAnUpgradeGuideIsLinkedBesideTheVersions(t *testing.T) {
 	for notes, want := range map[string]string{
 		"[Cloud Provider 2.0.0 Upgrade Guide](https://example.com/v2)":            "https://example.com/v2",
 		"See [the docs](https://example.com/docs/guides/version_2_upgrade).":      "https://example.com/docs/guides/version_2_upgrade",
-		"Please read https://example.com/guides/2.0-upgrade-guide first":          "https://example.com/guides/2.0-upgrade-guide",
+		"Please read https://example.com/docs/guides/2.0-upgrade-guide first":     "https://example.com/docs/guides/2.0-upgrade-guide",
 		"The migration guide is [here](https://example.com/m).":                   "https://example.com/m",
 		"Read [this](UPGRADING.md)":                                               "https://github.com/acme/cloud/blob/v2.0.0/UPGRADING.md",
 		"Fix a typo in the upgrade guide ([#7](https://github.com/a/b/pull/7))":   "",

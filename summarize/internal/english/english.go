@@ -52,7 +52,7 @@ func Agree(n int, predicate string) string {
 
 var pluralPronouns = strings.NewReplacer(
 	" it is ", " they are ", " it manages", " they manage", " its ", " their ", " it ", " them ",
-	" it.", " them.", " it,", " them,", " it:", " them:",
+	" it.", " them.", " it,", " them,",
 )
 
 // Pronouns returns advice written about one thing, such as "Stop passing it.", for n things.

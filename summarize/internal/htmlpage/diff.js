@@ -61,17 +61,19 @@ function isMarked(line, ranges) {
   return within("old") || within("new");
 }
 
-function drawLine(line, ranges) {
+function drawLine(line, ranges, isTarget) {
   const content = line.other === undefined ? [visible(line.text)] : markDifference(line.text, line.other);
-  return el("div", `line ${line.kind}${isMarked(line, ranges) ? " marked" : ""}`,
+  return el("div", `line ${line.kind}${isMarked(line, ranges) ? " marked" : ""}${isTarget ? " target" : ""}`,
     el("span", "old", line.old?.toString()), el("span", "new", line.new?.toString()), el("span", "sign", line.sign), el("span", "code", ...content));
 }
 
 // drawLines draws a page of a diff that starts just above the marked lines, with buttons for the rest.
 function drawLines(lines, ranges) {
   const box = el("div");
-  const drawRange = (from, to) => lines.slice(from, to).map((line) => drawLine(line, ranges));
-  const start = Math.max(0, lines.findIndex((line) => isMarked(line, ranges)) - LINES_ABOVE_TARGET);
+  // A definition that did not change is not in the diff, so the next line that is stands in for it.
+  const target = lines.find((line) => isMarked(line, ranges)) ?? lines.find((line) => line.new > ranges?.new?.last);
+  const drawRange = (from, to) => lines.slice(from, to).map((line) => drawLine(line, ranges, line === target));
+  const start = Math.max(0, lines.indexOf(target) - LINES_ABOVE_TARGET);
   let from = start < DIFF_PAGE / 2 ? 0 : start;
   let to = Math.min(from + DIFF_PAGE, lines.length);
   // Each click adds up to twice what is shown.

@@ -20,6 +20,9 @@ function button(className, onClick, ...children) {
 // sentence shows what stands between backticks as code.
 const sentence = (text) => text.split("`").map((part, i) => (i % 2 ? el("code", "", part) : part));
 
+// nameCode shows a dotted name, which a narrow screen may break after any dot.
+const nameCode = (name) => el("code", "", ...name.split(/(?<=\.)/).flatMap((part) => [part, el("wbr")]));
+
 const commaList = (items) => items.flatMap((item, i) => (i > 0 ? [", ", item] : [item]));
 
 // focusOn moves the keyboard's focus to an element, or to the first control in it.

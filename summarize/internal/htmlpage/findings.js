@@ -7,17 +7,20 @@ const SHORT_GROUP = 6;
 const groupViews = new Map();
 const unpackedExcerpts = new Map();
 
+const valuesOf = (finding) => [finding.before, finding.after].filter(Boolean).join(" → ");
+
 // findingFacts returns what a finding adds to its name.
 function findingFacts(finding) {
-  const values = [finding.before, finding.after].filter(Boolean).join(" → ");
+  const values = valuesOf(finding);
   return [values && el("div", "facts muted", el("code", "", values)), finding.detail && el("div", "facts muted", finding.detail)];
 }
 
 const replacementBadge = (finding) => finding.mayReplace && el("span", "badge breaking", "may replace");
 
 function findingRow(finding, name, label) {
-  const opener = link({ finding: finding.id }, () => toggle("finding", finding.id), el("code", "", name + (finding.renamed ?? "")));
-  const others = finding.paths && el("small", "", ` in ${finding.owner}`, finding.paths.length > 1 && `, which ${number(finding.paths.length)} use`);
+  const opener = link({ finding: finding.id }, () => toggle("finding", finding.id), nameCode(name + (finding.renamed ?? "")));
+  opener.title = dotted(finding);
+  const others = !label && finding.paths?.length > 1 && el("small", "", ` and ${count(finding.paths.length - 1, "other path")} to ${finding.owner}`);
   const uses = finding.uses && el("span", "badge api", `${count(finding.uses, "use")} in your program`);
   const element = el("div", "finding", el("div", "about", el("div", "", label, opener, others, " ", replacementBadge(finding), uses), ...findingFacts(finding)), el("div"));
   return { finding, element, opener };
@@ -51,11 +54,11 @@ function syncFindingRow(row) {
 
 // gist names the members that most of a group's findings are about, or else its first few findings.
 function gist(items) {
-  const repeated = [...tally(items, (item) => item.finding.member)].filter(([member, n]) => member && n > 1);
+  const repeated = [...tally(items, (item) => pathsOf(item.finding)[0].member)].filter(([member, n]) => member && n > 1);
   const named = (repeated.length > 0 ? repeated : items.map((item) => [item.name, 1])).slice(0, GIST_NAMES);
   const others = items.length - named.reduce((sum, [, n]) => sum + n, 0);
   return [
-    ...commaList(named.map(([name, n]) => el("span", "", el("code", "", name), n > 1 && ` × ${number(n)}`))),
+    ...commaList(named.map(([name, n]) => el("span", "", nameCode(name), n > 1 && ` × ${number(n)}`))),
     others > 0 && ` and ${number(others)} more`,
   ];
 }

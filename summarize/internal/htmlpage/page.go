@@ -23,11 +23,11 @@ type Page struct {
 // Program is what the changes mean for a program. Its sentences mark code with backticks.
 type Program struct {
 	// Only is set where no two SDKs were compared, so that there are no files to show.
-	Only     bool     `json:"only"`
-	Uses     []Use    `json:"uses,omitempty"`
-	Gaps     []Gap    `json:"gaps,omitempty"`
-	Mends    string   `json:"mends,omitempty"`
-	Projects []string `json:"projects,omitempty"`
+	Only     bool   `json:"only"`
+	Uses     []Use  `json:"uses,omitempty"`
+	Gaps     []Gap  `json:"gaps,omitempty"`
+	Mends    string `json:"mends,omitempty"`
+	Projects string `json:"projects,omitempty"`
 }
 
 // Use is a place in the program that meets a finding.

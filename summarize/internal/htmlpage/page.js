@@ -48,7 +48,7 @@ async function showTarget() {
   const row = file ? fileRow(file) : findingRows().find((row) => row.finding === finding && row.element.isConnected);
   // Open rows above it grow as their lines arrive.
   await Promise.all([...fileRows.values(), ...findingRows()].map((other) => other.drawn));
-  const line = file && row.element.querySelector(".marked");
+  const line = file && row.element.querySelector(".target");
   focusOn(line || row.element, { preventScroll: true });
   (line || row.element).scrollIntoView({ block: line ? "center" : "start" });
 }
