@@ -13,6 +13,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/cli/preinit"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
+	"github.com/sdkregen/sdkregen/internal/sys/memory"
 )
 
 // Every package that this one imports has been initialised by now.
@@ -31,6 +32,7 @@ type Process struct {
 
 // Main runs sdkregen as the current process and returns its exit code.
 func Main() int {
+	memory.HeedAddressLimit()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Under nohup, the run is meant to outlive its terminal.
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -1,0 +1,2 @@
+// Package memory keeps the process within the address space that it is allowed.
+package memory
