@@ -89,7 +89,8 @@ func isSubmodule(dir Entry) bool {
 	return err == nil && len(children) == 0
 }
 
-// Lookup returns the entry with the given path. It does not follow a link.
+// Lookup returns the entry with the given path. It does not follow a link. What git would not track,
+// such as a pipe, does not exist for it either.
 func Lookup(fsys fs.FS, name string) (Entry, error) {
 	info, err := fs.Lstat(fsys, name)
 	if err != nil {
@@ -97,7 +98,7 @@ func Lookup(fsys fs.FS, name string) (Entry, error) {
 	}
 	entry := newEntry(fsys, name, info)
 	if !entry.Exists() {
-		return Entry{}, fmt.Errorf("%q is not a file", name)
+		return Entry{}, fmt.Errorf("%q is not a file: %w", name, fs.ErrNotExist)
 	}
 	return entry, nil
 }
