@@ -25,7 +25,9 @@ type Package struct {
 	// Version is the pin, as written.
 	Version  string
 	Upstream Upstream
-	Schema   Schema
+	// Bridge says which releases of the Terraform bridge count. It is nil where the bridge is left alone.
+	Bridge *Upstream
+	Schema Schema
 	// SDK is the SDK's folder, relative to the project's folder.
 	SDK      string
 	Commands Commands

@@ -81,6 +81,9 @@ func readPackages(config *Config, dir string) reader {
 		var problems []error
 		for _, item := range list.Items {
 			entry := Package{Place: item.Place()}
+			if bridge := item.Get("bridge"); !bridge.IsNull() && bridge.Kind == textfile.Map {
+				entry.Bridge = &Upstream{}
+			}
 			err := readMap(item, "packages[].", packageKeys(&entry, dir))
 			if err == nil {
 				err = checkFileEntry(config, entry)
@@ -122,6 +125,8 @@ func (p *Package) completeAndCheck(others []Package) error {
 	case len(sources) == 1 && p.Upstream.Registry != "":
 		return problem("%s does not go with upstream.registry, whose schema comes from the Terraform bridge", sources[0]).
 			Hint("remove one of the two")
+	case p.Bridge != nil && (len(sources) == 1 || p.IsParameterized()):
+		return problem("bridge is for a provider that is built here, and this package takes its schema from elsewhere").Hint("remove bridge")
 	case len(sources) == 1 && p.Upstream.GitHub == "":
 		return problem("%s needs an upstream whose releases to follow", sources[0]).Hint("set upstream.github to OWNER/NAME")
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -191,5 +192,25 @@ func readIgnore(upstream *Upstream) reader {
 			}
 		}
 		return list(&upstream.Ignore, parseRange)(node)
+	}
+}
+
+// inBridge reads a key under bridge, which also switches the bridge's upgrades on.
+func inBridge(entry *Package, read func(*Upstream) reader) reader {
+	return func(node *textfile.Node) error {
+		// A setting changes a copy, because the file's config is still in use.
+		entry.Bridge = new(*cmp.Or(entry.Bridge, &Upstream{}))
+		return read(entry.Bridge)(node)
+	}
+}
+
+func readBridge(entry *Package) reader {
+	return func(node *textfile.Node) error {
+		on, err := node.Bool()
+		entry.Bridge = cmp.Or(entry.Bridge, &Upstream{})
+		if !on {
+			entry.Bridge = nil
+		}
+		return err
 	}
 }
