@@ -53,6 +53,8 @@ type Package struct {
 	Inputs []string
 	// Upstream has the config's settings laid over what was detected. AllowMajor is never nil.
 	Upstream config.Upstream
+	// OtherPins are the versions besides the provider's that the config asks to keep current.
+	OtherPins []Pin
 	// Source says where the plugin and the provider are downloaded from, without their versions.
 	// It is only for comparing, and "" where an upgrade downloads no program.
 	Source   string
@@ -85,6 +87,19 @@ func (p Package) ID() string {
 // Pin returns the pin of the provider's own version.
 func (p Package) Pin() Pin { return Pin{Upstream: p.Upstream} }
 
+// Pins returns every pin that is kept current, the provider's first.
+func (p Package) Pins() []Pin { return append([]Pin{p.Pin()}, p.OtherPins...) }
+
+// PinNamed returns one of Pins.
+func (p Package) PinNamed(name string) (Pin, bool) {
+	for _, pin := range p.Pins() {
+		if pin.Name == name {
+			return pin, true
+		}
+	}
+	return Pin{}, false
+}
+
 // Pinned returns the provider's version in use, or nil when there is none yet.
 func (p Package) Pinned(ctx context.Context, catalog *upstream.Catalog) (*semver.Version, error) {
 	return p.Driver.Pinned(ctx, catalog, p.Pin())
@@ -103,6 +118,7 @@ type Driver interface {
 	// files ask for. It changes no file of the repository.
 	Schema(ctx context.Context, ws Workspace, release upstream.Release) (Schema, error)
 	// Upgrade moves the pin and writes the SDK. It undoes nothing, as a failed copy is thrown away.
+	// After a *BuildError the copy is fit for a draft.
 	// The caller runs Commands.Before and Commands.After around it; Commands.Generate is the driver's to run.
 	Upgrade(ctx context.Context, ws Workspace, move Move) (Outcome, error)
 }
@@ -119,6 +135,8 @@ type Workspace struct {
 	// Getenv reads sdkregen's own environment, for settings such as PULUMI_HOME.
 	Getenv func(name string) string
 	Log    progress.Log
+	// RemoteTags lists the repository's own tags, for a checkout that has none. It may be nil.
+	RemoteTags func(context.Context) ([]string, error)
 }
 
 // Files returns the checkout's files, through no symlink that leaves it.
@@ -176,6 +194,10 @@ type Outcome struct {
 	Notices []string
 	// Unfinished makes the pull request a draft. A notice says what is left to do.
 	Unfinished bool
+	// Mends are in the order in which they were made. The checkout has them all.
+	Mends []Mend
+	// OwnMajor is the provider's own new major version, or 0 where that stays.
+	OwnMajor uint64
 }
 
 // Search is what a kind needs to find its packages.

@@ -19,6 +19,9 @@ type Pin struct {
 	Upstream config.Upstream
 }
 
+// BridgePin names the pin of the Terraform bridge, the library that a bridged provider is built with.
+const BridgePin = "bridge"
+
 // Move takes a pin to a release. From is nil for a package with no pin yet.
 type Move struct {
 	Pin  Pin
@@ -32,7 +35,10 @@ func (m Move) KeepsVersion() bool { return m.From != nil && m.From.Equal(m.To.Ve
 // Env returns the variables that tell the config's commands about the move. Upstream text reaches
 // a script this way only, never as a part of it.
 func (m Move) Env() []string {
-	return []string{"SDKREGEN_OLD_VERSION=" + VersionText(m.From), "SDKREGEN_NEW_VERSION=" + m.To.Version.String(), "SDKREGEN_TAG=" + m.To.Tag}
+	return []string{
+		"SDKREGEN_PIN=" + m.Pin.Name, "SDKREGEN_OLD_VERSION=" + VersionText(m.From),
+		"SDKREGEN_NEW_VERSION=" + m.To.Version.String(), "SDKREGEN_TAG=" + m.To.Tag,
+	}
 }
 
 // VersionText returns "" for a nil version.

@@ -93,6 +93,18 @@ func (s *Scratch) Branches(ctx context.Context) (Branches, error) {
 	return branches, err
 }
 
+// Tags asks the remote for the names of its tags.
+func (s *Scratch) Tags(ctx context.Context) ([]string, error) {
+	out, err := s.runRetrying(ctx, call{args: []string{"ls-remote", "--tags", "--refs", "origin"}})
+	var names []string
+	for line := range strings.Lines(string(out)) {
+		if _, name, ok := strings.Cut(strings.TrimSpace(line), "\trefs/tags/"); ok {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
 // RemoteTip returns the commit of a full ref on the remote, or "" when it does not exist.
 func (s *Scratch) RemoteTip(ctx context.Context, ref string) (string, error) {
 	out, err := s.runRetrying(ctx, call{args: []string{"ls-remote", "--", withoutLogin(s.remote.pushURL()), ref}})
