@@ -93,7 +93,7 @@ func (r *reviewer) moveOf(ctx context.Context, c change, useOf func(name string)
 		return nil, err
 	case err != nil:
 		r.req.Log.Infof("%s: %v", present.File, err)
-		m.before, m.after = nil, nil
+		m.before, m.after, m.missingFolder = nil, nil, c.after.Path
 		m.unseen = fmt.Sprintf("It moves from %s to %s, but was not compared: %s", describe(*c.before), describe(*c.after), publishable(err))
 	case m.before.release != nil && m.after.release != nil && pypi.Compare(m.before.version, m.after.version) == 0:
 		return nil, nil
@@ -113,7 +113,7 @@ func describe(dependency pydeps.Dependency) string {
 	if dependency.URL != "" {
 		return "a link"
 	}
-	return cmp.Or(dependency.Path, dependency.Version, string(dependency.Range), "any version")
+	return cmp.Or(dependency.Version, dependency.Path, string(dependency.Range), "any version")
 }
 
 // describeRemoval leaves it to a person where the project's own code still imports what is removed.
@@ -145,10 +145,14 @@ func (r *reviewer) isSDK(ctx context.Context, c change, useOf func(name string) 
 	return dependency.IsSDK(ctx, r.req.Index, r.req.Index.SearchWithin(dependency.Sources, c.trusted), useOf)
 }
 
-// isLocalSDK goes by a folder's content. What lies in an archive or a submodule is out of sight, so there it goes by the name.
+// isLocalSDK goes by a folder's content, or by the lock file where git ignores the folder.
+// What lies in an archive or a submodule is out of sight, so there it goes by the name.
 func (r *reviewer) isLocalSDK(c *commit, dependency pydeps.Dependency, useOf func(name string) pydeps.Import) bool {
 	if _, found := localPlace(c, dependency.Path); found || dependency.Path == "" {
 		return found
+	}
+	if dependency.Version != "" && !pydeps.IsArchive(dependency.Path) && !c.hasFolder(dependency.Path) {
+		return dependency.MayBeSDK()
 	}
 	if !pydeps.IsArchive(dependency.Path) && !r.isReplaced(dependency.Path) {
 		return false

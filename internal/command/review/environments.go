@@ -3,8 +3,11 @@ package review
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
+	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
@@ -22,7 +25,7 @@ type change struct {
 func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, unreadable []move, err error) {
 	h := r.commits
 	var ofRemoved, ofAdded []change
-	for _, home := range union(h.before.deps.Homes(r.req.Dir), h.after.deps.Homes(r.req.Dir)) {
+	for _, home := range union(r.homes(h.before), r.homes(h.after)) {
 		if !r.isTouched(h.before, home) && !r.isTouched(h.after, home) {
 			continue
 		}
@@ -56,6 +59,18 @@ func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, u
 		}
 	}
 	return append(changes, followRenames(ofRemoved, ofAdded)...), unreadable, nil
+}
+
+// homes adds the environments of touched files to those that a search finds, which skips hidden folders.
+func (r *reviewer) homes(c *commit) []string {
+	homes := c.deps.Homes(r.req.Dir)
+	for _, name := range r.commits.touchedFiles() {
+		isFixture := slices.Contains(strings.Split(name, "/"), "testdata")
+		if (pydeps.IsDeclaration(name) || pydeps.IsLock(name)) && project.Within(name, r.req.Dir) && !isFixture {
+			homes = append(homes, c.deps.Home(path.Dir(name)))
+		}
+	}
+	return slices.DeleteFunc(homes, func(home string) bool { return home == "" })
 }
 
 // serving returns an empty environment where the commit has none.
@@ -119,7 +134,9 @@ func (r *reviewer) pair(before, after []pydeps.Dependency, common change) []chan
 		}
 	}
 	for i, dependency := range after {
-		if from, stays := counterpart(dependency, before, after); !stays || r.isReplaced(dependency.Path) {
+		from, stays := counterpart(dependency, before, after)
+		// Of a folder that git ignores, a lock's version is all that can be seen.
+		if !stays || r.isReplaced(dependency.Path) || r.isUncommitted(dependency) && from.Version != dependency.Version && from.Version != "" {
 			add(from, &after[i])
 		}
 	}
@@ -130,6 +147,11 @@ func (r *reviewer) pair(before, after []pydeps.Dependency, common change) []chan
 		}
 	}
 	return changes
+}
+
+// isUncommitted reports whether a lock file names a folder that the head lacks.
+func (r *reviewer) isUncommitted(dependency pydeps.Dependency) bool {
+	return dependency.Path != "" && dependency.Version != "" && r.commits.after.tree.ID(dependency.Path) == "" && dependency.Path != "."
 }
 
 // counterpart picks a dependency's match on the other side, or nil. Where a package has several

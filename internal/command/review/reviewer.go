@@ -45,6 +45,8 @@ type move struct {
 	summary string
 	// unseen is a sentence of plain text on what could not be checked. It never has a program's output.
 	unseen string
+	// missingFolder is where an unseen SDK is installed from. A pin may still let us generate it.
+	missingFolder string
 }
 
 // title names the SDK by its folder, where it has one.
@@ -118,6 +120,9 @@ func (r *reviewer) findMoves(ctx context.Context) ([]move, error) {
 	if err != nil {
 		return nil, err
 	}
+	moves = slices.DeleteFunc(moves, func(m move) bool {
+		return slices.ContainsFunc(pins, func(pin move) bool { return pin.after.isAt(m.missingFolder) && pin.before.isAt(m.missingFolder) })
+	})
 	return r.selectMoves(group(slices.Concat(moves, pins, r.unreadFiles())))
 }
 
