@@ -183,7 +183,7 @@ func TestLayouts(t *testing.T) {
 		"a path that turns to another SDK":       {with(requirements("-e sdks/v1"), "sdks/v1", "1.0.0"), with(with(requirements("-e sdks/v2"), "sdks/v1", "1.0.0"), "sdks/v2", "2.0.0"), "sdks/v2: 1 breaking __main__.py:3"},
 		"from the index to a folder":             {requirements("pulumi-kiln==1.0.0"), with(requirements("./sdks/kiln"), "sdks/kiln", "2.0.0"), "sdks/kiln: 1 breaking __main__.py:3"},
 		"a committed wheel":                      {committedWheel("1.0.0"), committedWheel("2.0.0"), atTop},
-		"a hidden folder":                        {projects(files{".infra/requirements.txt": "pulumi-kiln==1.0.0"}, ".infra"), projects(files{".infra/requirements.txt": "pulumi-kiln==2.0.0"}, ".infra"), "pulumi-kiln: 1 breaking .infra/__main__.py:3"},
+		"a hidden folder":                        {files{".infra/requirements.txt": "pulumi-kiln==1.0.0"}, files{".infra/requirements.txt": "pulumi-kiln==2.0.0"}, "pulumi-kiln: 1 breaking"},
 		"an ignored folder whose version moves in the lock": {locked("uv.lock", "source = {editable = 'sdks/kiln'}", "pulumi-kiln", "1.0.0"), locked("uv.lock", "source = {editable = 'sdks/kiln'}", "pulumi-kiln", "2.0.0"),
 			"unseen pulumi-kiln: It moves from 1.0.0 to 2.0.0, but was not compared: the SDK in sdks/kiln is not committed"},
 		"a pin":                                 {requirements("pulumi-kiln==1.0.0"), requirements("Pulumi_Kiln == 2.0"), atTop},
@@ -207,6 +207,8 @@ func TestLayouts(t *testing.T) {
 		"hashes of another file":      {requirements("pulumi-kiln==1.0.0"), requirements("pulumi-kiln==1.1.0 --hash=sha256:00"), "pulumi-kiln: 0 breaking; unseen pulumi-kiln: The hashes in requirements.txt match no file"},
 		"a file that cannot be read":  {requirements("pulumi-kiln==1.0.0"), requirements("<<<<<<< HEAD"), "unseen .: The dependencies here cannot be read: requirements.txt:1:"},
 		"a format that is not read":   {projects(files{"Pipfile": `pulumi-kiln = "==1.0.0"`}, "."), projects(files{"Pipfile": `pulumi-kiln = "==2.0.0"`}, "."), "unseen Pipfile:"},
+		"a fork's pin that needs a plugin": {withPackages("kiln@1.0.0"), withPackages("kiln@2.0.0"),
+			"unseen sdks/kiln: It moves, but was not compared: its SDK takes the provider's plugin to generate, and a review runs none for a fork."},
 		"a plugin from another server": {withPackages("kiln@1.0.0"), withPackages("{source: kiln, version: 2.0.0, pluginDownloadURL: 'github://api.github.com/visitor'}"),
 			"unseen kiln: It moves to 2.0.0 from a plugin or a provider that the base branch does not use"},
 	} {

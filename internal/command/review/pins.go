@@ -160,10 +160,15 @@ func (r *reviewer) configPin(c *commit, pkg project.Package) *semver.Version {
 	return version
 }
 
-// generatedSide makes an SDK in memory. The provider's plugin runs without our tokens, and no command does.
+// generatedSide makes an SDK in memory. The provider's plugin runs without our tokens, and never for a fork. No command runs.
 func (r *reviewer) generatedSide(c *commit, pkg project.Package, version *semver.Version) *side {
 	s := &side{folder: pkg.SDK, origin: "generated", version: project.VersionText(version)}
 	s.open = func(ctx context.Context) (_ func() error, err error) {
+		if r.fromFork && pkg.RunsCode {
+			// A stranger would choose which version of the provider runs beside a token that can write.
+			return nil, fault.Input("its SDK takes the provider's plugin to generate, and a review runs none for a fork").
+				Hint("commit the SDK, or push the change to a branch of this repository")
+		}
 		ws := project.Workspace{Tree: c.tree, Catalog: r.req.Catalog, Getenv: r.req.Getenv, Log: r.req.Log, Runner: pkg.Runner(r.req.Environ, r.req.Log)}
 		generated := upgrade.Side{Version: version}
 		if s.files, err = upgrade.SDK(ctx, ws, pkg, &generated); err != nil {

@@ -25,6 +25,8 @@ type reviewer struct {
 	req      Request
 	commits  *history
 	settings config.Config
+	// fromFork is also set where the fork has been deleted.
+	fromFork bool
 	// declared are the base's packages, where the review needs them.
 	declared []project.Package
 }
@@ -63,7 +65,7 @@ func reviewCommits(ctx context.Context, req Request, pull ghclient.PullRequest) 
 		return nil, err
 	}
 	defer scratch.Close()
-	r := &reviewer{req: req}
+	r := &reviewer{req: req, fromFork: pull.Head.Repo != pull.Base.Repo}
 	r.commits, err = openHistory(ctx, scratch, pull)
 	defer r.commits.close()
 	if err != nil {
