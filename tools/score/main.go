@@ -3,7 +3,7 @@
 // raises, calls a line certain that runs, or harms a program with --fix.
 //
 //	.ci/install pulumi-runtime type-checkers
-//	go run ./tools/score [-only PREFIX] [-tools sdkregen] [-v]
+//	go run ./tools/score [-only REGEXP] [-tools sdkregen] [-v]
 //
 // The programs are the Python examples in the old schema of each upgrade that run on the old SDK.
 // CPython runs them on the new SDK with Pulumi's real runtime, and so says which statements break.
@@ -18,6 +18,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,14 +58,18 @@ func parseFlags() (settings, error) {
 	flag.StringVar(&s.source, "source", "https://raw.githubusercontent.com", "the `address` that serves GitHub's files")
 	flag.StringVar(&s.sdkregen, "sdkregen", "", "the `program` to score (default: built from this checkout)")
 	flag.BoolVar(&s.verbose, "v", false, "also list the type checkers' misses and false alarms")
-	only := flag.String("only", "", "score only the upgrades whose name has this `prefix`, such as gitlab-6")
+	only := flag.String("only", "", "score only the upgrades whose name matches this `regexp`, such as gitlab-6")
 	tools := flag.String("tools", "sdkregen,pyright,ty", "the `tools` to score")
 	flag.Parse()
 
 	s.tools = strings.FieldsFunc(*tools, func(c rune) bool { return c == ',' })
-	s.upgrades = slices.DeleteFunc(slices.Clone(upgrades), func(u upgrade) bool { return !strings.HasPrefix(u.String(), *only) })
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		return s, fmt.Errorf("-only: %w", err)
+	}
+	s.upgrades = slices.DeleteFunc(slices.Clone(upgrades), func(u upgrade) bool { return !wanted.MatchString(u.String()) })
 	if len(s.upgrades) == 0 {
-		return s, fmt.Errorf("no upgrade starts with %q; there are %v", *only, upgrades)
+		return s, fmt.Errorf("no upgrade matches %q; there are %v", *only, upgrades)
 	}
 	if slices.ContainsFunc(s.tools, func(tool string) bool { return tool != "sdkregen" && typeCheckers[tool] == nil }) {
 		return s, errors.New("-tools takes sdkregen, pyright and ty")
