@@ -1,3 +1,3 @@
 # shellcheck shell=bash
-# CPython, whose ast module the tokenizer is held against.
+# The system's Python, for small scripts in tests and in the benchmark.
 apt_program python3 python3

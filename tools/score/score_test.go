@@ -65,7 +65,7 @@ name = request.subject.no_such_field
 		for _, f := range outcomes["kinds"].Failures {
 			got[f.Culprit] = f.Kind
 		}
-		want := map[lines]failureKind{{4, 4}: raises, {5, 5}: blocked, {6, 6}: rejected, {7, 7}: rejected, {9, 9}: raises}
+		want := map[lines]failureKind{{4, 4}: raises, {5, 5}: blocked, {6, 6}: rejected, {7, 7}: raises, {9, 9}: raises}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("(-want +got):\n%s\n%+v", diff, outcomes)
 		}

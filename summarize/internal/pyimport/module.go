@@ -36,7 +36,7 @@ func readModule(worker *treediff.Worker, tree fs.FS, file string) (*module, erro
 	if err != nil || !entry.Mode.IsFile() {
 		return &module{open: true}, err
 	}
-	content, err := worker.Read(entry)
+	content, err := worker.ReadText(entry)
 	if errors.Is(err, treediff.ErrTooLarge) {
 		return &module{open: true, faults: []Fault{{Kind: Unchecked, Reason: "the file is too large"}}}, nil
 	}
@@ -44,7 +44,7 @@ func readModule(worker *treediff.Worker, tree fs.FS, file string) (*module, erro
 		return nil, err
 	}
 	r := moduleReader{module: &module{names: map[string]bool{}}}
-	source, err := pysyntax.Decode(string(content))
+	source, err := pysyntax.Decode(content)
 	if err == nil {
 		r.lines.Source = source
 		err = pysyntax.Check(source, func(statement pysyntax.Stmt) { r.read(statement, true) })
