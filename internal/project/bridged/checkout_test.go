@@ -6,15 +6,17 @@ func TestMakefileThatAsksGitForTheVersion(t *testing.T) {
 	w := quickWorld(t)
 	w.plainProvider(notes, w.release("v1.0.0", notesAt(notes, "note")), files{
 		"sdk/go.mod": goMod("github.com/acme/pulumi-notes/sdk/v4"),
-		"Makefile":   fixture(t, "provider", "")["Makefile"] + "tfgen: version\nversion:\n\t-git describe --tags >version.txt\n",
+		"Makefile":   fixture(t, "provider", "")["Makefile"] + "GIT := git\ntfgen: version\nversion:\n\t-$(GIT) describe --tags >version.txt\n",
 	})
 	w.release("v1.1.0", notesAt(notes, "folder"))
 
 	dir, _ := w.upgrade("1.0.0", "1.1.0", "folder")
 	wantIn(t, read(t, dir, "version.txt"), "v4.0.0-alpha.0\n")
-	if tags := w.sh(dir, "git tag"); tags != "" {
-		t.Errorf("left the tag %s behind", tags)
-	}
+
+	// The latest release's tag is on an older commit, which a shallow clone lacks.
+	w.remoteTags = []string{"v4.9.0", "v4.10.0", "v4.11.0-beta.1", "sdk/v4.12.0", "v3.20.0"}
+	dir, _ = w.upgrade("1.0.0", "1.1.0", "folder")
+	wantIn(t, read(t, dir, "version.txt"), "v4.10.0\n")
 
 	w.provider.Git("tag", "v4.2.0")
 	dir, _ = w.upgrade("1.0.0", "1.1.0", "folder")

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/sys/proc"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -21,6 +21,8 @@ import (
 type driver struct {
 	pkg project.Package
 	pin pin
+	// goMod is the provider's.
+	goMod *modfile.File
 	// statedVersion is the version that the config gives for a pin that is at no release.
 	statedVersion string
 }
@@ -42,7 +44,7 @@ func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstr
 
 // Upgrade moves the pin and runs the repository's own generator.
 func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project.Move) (_ project.Outcome, err error) {
-	if d.pin.isFork(d.pkg.Upstream.GitHub) {
+	if move.Pin.Name == "" && d.pin.isFork(d.pkg.Upstream.GitHub) {
 		return project.Outcome{}, d.forkError(move.To)
 	}
 	move.To, err = ws.Catalog.Tagged(ctx, move.Pin.Upstream, move.To)
@@ -55,7 +57,11 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project
 	}
 	defer root.Close()
 
-	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move}
+	// A go.work of the developer's would keep go mod tidy from seeing what CI sees.
+	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move, env: []string{"GOWORK=off"}}
+	if d.goMod.Module != nil {
+		b.basePath = d.goMod.Module.Mod.Path
+	}
 	if err := b.run(ctx); err != nil {
 		return project.Outcome{}, explain(err)
 	}
@@ -69,32 +75,33 @@ type build struct {
 	ws    project.Workspace
 	files fs.FS
 	move  project.Move
+	// basePath is the provider's module path where the package was found. People's commits may have changed the checkout's.
+	basePath string
 
 	// targets are the make targets that write the schema and the SDKs.
 	targets []string
+	// makefile is its text with the files that it includes. recipes are the commands that the
+	// targets run, or "" where they are unknown.
+	makefile, recipes string
 	// env is what every program gets, and toolEnv what mise adds to it.
 	env, toolEnv []string
 	usesMise     bool
-	// commit is the release's, once a submodule has moved there.
+	// commit is where a submodule must be after the build.
 	commit  string
 	outcome project.Outcome
 }
 
-func (b *build) run(ctx context.Context) (err error) {
-	if len(b.pkg.Commands.Generate) == 0 {
-		if b.targets, err = b.generateTargets(); err != nil {
-			return err
-		}
-	}
-	if b.move.From != nil && b.move.To.Version.Major() > b.move.From.Major() {
-		b.notice("This is a new major version of the upstream. The provider's own major version is unchanged: " +
-			"whether to raise it before the next release is the maintainer's decision.")
-	}
+func (b *build) run(ctx context.Context) error {
 	movePin := b.moveModule
-	if b.pin.submodule != "" {
+	if b.move.Pin.Name == project.BridgePin {
+		movePin = b.moveBridge
+	} else if b.pin.submodule != "" {
 		movePin = b.moveSubmodule
 	}
-	for _, step := range []func(context.Context) error{b.prepareTools, movePin, b.refreshTools, b.joinWorkspace, b.generate, b.collect} {
+	for _, step := range []func(context.Context) error{
+		b.readMakefile, b.prepareMise, movePin, b.raiseOwnMajor, b.refreshTools,
+		b.joinWorkspace, b.tagHead, b.installPlugins, b.generateAndMend, b.collect,
+	} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -109,22 +116,6 @@ func (b *build) notice(format string, names ...string) {
 		args = append(args, summarize.MarkdownCode(name))
 	}
 	b.outcome.Notices = append(b.outcome.Notices, fmt.Sprintf(format, args...))
-}
-
-// explain adds to a program's failure what its output shows and the way to go on, unless err says so already.
-func explain(err error) error {
-	_, explained := fault.KindOf(err)
-	program, failedProgram := errors.AsType[*proc.Error](err)
-	if explained || !failedProgram {
-		return err
-	}
-	return fault.Failed("%w%s", err, indented(factsIn(program.Tail))).
-		Hint("mend the cause in a checkout, and run `sdkregen run --local` there; the mend need not be committed first")
-}
-
-// indented puts each item on a line of its own, below an error's first.
-func indented(items []string) string {
-	return strings.Join(slices.Insert(items, 0, ""), "\n    ")
 }
 
 // generateStep says how a person writes the schema and the SDKs.

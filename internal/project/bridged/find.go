@@ -18,8 +18,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
-const bridgeModule = "github.com/pulumi/pulumi-terraform-bridge"
-
 // Find returns the bridged providers in and below the search's folder. One whose files cannot be
 // understood does not hide the others: they come back beside the error.
 func Find(search project.Search) ([]project.Package, error) {
@@ -88,7 +86,11 @@ func newPackage(search project.Search, dir, name string, goMod *textfile.File) (
 
 	_, repositoryName, _ := strings.Cut(pkg.Upstream.GitHub, "/")
 	names := []string{repositoryName, settings.name, "terraform-provider-" + strings.ToLower(name)}
-	pin, err := findPin(search.Tree, goMod, slices.DeleteFunc(names, func(name string) bool { return name == "" }))
+	provider, err := parseGoMod(goMod)
+	if err != nil {
+		return project.Package{}, err
+	}
+	pin, err := findPin(search.Tree, provider, slices.DeleteFunc(names, func(name string) bool { return name == "" }))
 	if err != nil {
 		return project.Package{}, err
 	}
@@ -101,7 +103,10 @@ func newPackage(search project.Search, dir, name string, goMod *textfile.File) (
 		pkg.Inputs = append(pkg.Inputs, pin.submodule, path.Join(dir, "patches"))
 	}
 	entry, _ := search.Entry(name)
-	d := &driver{pkg: pkg, pin: pin, statedVersion: entry.Version}
+	if entry.Bridge != nil {
+		pkg.OtherPins = []project.Pin{bridgePin(*entry.Bridge)}
+	}
+	d := &driver{pkg: pkg, pin: pin, goMod: provider, statedVersion: entry.Version}
 	if pin.isFork(pkg.Upstream.GitHub) {
 		search.Log.Warnf("%s: %s", pkg.ID(), d.forkNeedsAPerson())
 		// The fork's version is a guess. If its major number is too low, holding majors back would hide every release.

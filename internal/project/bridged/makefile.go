@@ -19,17 +19,33 @@ var (
 	schemaTargets = []string{"tfgen", "schema"}
 	// The Makefiles from before generate_sdks write an SDK as part of building it.
 	sdkTargets = []string{"generate_sdks", "generate_python", "build_sdks", "build_python"}
+
+	joinLines = strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
 )
+
+// readMakefile finds the targets to make, and asks make what they would run.
+func (b *build) readMakefile(ctx context.Context) (err error) {
+	if b.makefile, err = readMakefiles(b.files, b.pkg.Dir); err != nil || len(b.pkg.Commands.Generate) > 0 {
+		return err
+	}
+	if b.targets, err = b.generateTargets(); err != nil {
+		return err
+	}
+	// A dry run fails where a target needs a file that only an earlier step writes. The recipes are then unknown.
+	b.recipes, _ = b.output(ctx, b.pkg.Dir, append([]string{"make", "--dry-run"}, b.targets...)...)
+	return ctx.Err()
+}
+
+func (b *build) hasTarget(name string) bool {
+	targets, _ := scanMakefile(b.makefile)
+	return slices.Contains(targets, name)
+}
 
 // generateTargets picks the target that writes the schema and the one that writes the SDKs.
 func (b *build) generateTargets() ([]string, error) {
-	defined, err := makeTargets(b.files, b.pkg.Dir)
-	if err != nil {
-		return nil, err
-	}
 	var targets []string
 	for _, choices := range [][]string{schemaTargets, sdkTargets} {
-		i := slices.IndexFunc(choices, func(target string) bool { return defined[target] })
+		i := slices.IndexFunc(choices, b.hasTarget)
 		if i < 0 {
 			return nil, fault.Input("%s has none of the targets %s", path.Join(b.pkg.Dir, "Makefile"), strings.Join(choices, ", ")).
 				Hint("list the commands that write the schema and the SDKs under commands.generate in %s", config.FileName)
@@ -39,12 +55,7 @@ func (b *build) generateTargets() ([]string, error) {
 	return targets, nil
 }
 
-func (b *build) generate(ctx context.Context) (err error) {
-	untag, err := b.tagPlaceholder(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, untag()) }()
+func (b *build) generate(ctx context.Context) error {
 	for _, target := range b.targets {
 		if err := b.exec(ctx, b.pkg.Dir, "make", target); err != nil {
 			return err
@@ -53,12 +64,12 @@ func (b *build) generate(ctx context.Context) (err error) {
 	return b.ws.RunScripts(ctx, "commands.generate", b.pkg.Commands.Generate, b.pkg.Dir, slices.Concat(b.env, b.toolEnv, b.move.Env()))
 }
 
-// makeTargets returns the targets that the Makefile in dir and the files it includes spell out.
-func makeTargets(files fs.FS, dir string) (map[string]bool, error) {
-	targets := map[string]bool{}
+// readMakefiles returns the text of the Makefile in dir, then that of the files it includes.
+func readMakefiles(files fs.FS, dir string) (string, error) {
+	var text strings.Builder
 	first := slices.IndexFunc(makefileNames, func(name string) bool { return isFile(files, path.Join(dir, name)) })
 	if first < 0 {
-		return targets, nil
+		return "", nil
 	}
 	seen := map[string]bool{}
 	for queue := []string{path.Join(dir, makefileNames[first])}; len(queue) > 0; queue = queue[1:] {
@@ -70,23 +81,20 @@ func makeTargets(files fs.FS, dir string) (map[string]bool, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		} else if err != nil {
-			return nil, err
+			return "", err
 		}
-		defined, includes := scanMakefile(file.Text)
-		for _, target := range defined {
-			targets[target] = true
-		}
+		text.WriteString(file.Text + "\n\n")
+		_, includes := scanMakefile(file.Text)
 		for _, pattern := range includes {
 			matches, _ := fs.Glob(files, path.Join(dir, pattern))
 			queue = append(queue, slices.DeleteFunc(matches, func(name string) bool { return !isFile(files, name) })...)
 		}
 	}
-	return targets, nil
+	return text.String(), nil
 }
 
 // scanMakefile expands no variable, so it sees only what is spelt out.
 func scanMakefile(text string) (targets, includes []string) {
-	joinLines := strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
 	for line := range strings.Lines(joinLines.Replace(text)) {
 		line, _, _ = strings.Cut(line, "#")
 		words := strings.Fields(line)

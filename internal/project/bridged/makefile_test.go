@@ -17,7 +17,11 @@ func TestGenerateTargets(t *testing.T) {
 		"tfgen:: plugins\nbuild_sdks:: build_python\nbuild_python: V := 1\n":         "tfgen build_sdks",
 		"generate_sdks:\n": "",
 	} {
-		b := build{files: fstest.MapFS{"Makefile": {Data: []byte(sampleMakefile)}, ".mk/a.mk": {Data: []byte(included)}}}
+		text, err := readMakefiles(fstest.MapFS{"Makefile": {Data: []byte(sampleMakefile)}, ".mk/a.mk": {Data: []byte(included)}}, ".")
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := build{makefile: text}
 		got, err := b.generateTargets()
 		if strings.Join(got, " ") != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q, %v; want %q", included, got, err, want)

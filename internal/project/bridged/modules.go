@@ -15,7 +15,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
-	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
 // moveModule moves a pin that is a module version.
@@ -79,7 +78,14 @@ func (b *build) resolve(ctx context.Context, modulePath string) (module.Version,
 }
 
 func (b *build) tidy(ctx context.Context, dir string) error {
-	if err := b.exec(ctx, dir, "go", "mod", "tidy"); err != nil || !isFile(b.files, path.Join(dir, "vendor", "modules.txt")) {
+	err := b.exec(ctx, dir, "go", "mod", "tidy")
+	// An import of a package that is gone is for a person to mend. Any other failure may be the network's.
+	if failed := failedByItself(err); failed != nil {
+		if needs := b.compilerNeeds(failed.Tail); len(needs) > 0 {
+			return b.buildError(failed, needs)
+		}
+	}
+	if err != nil || !isFile(b.files, path.Join(dir, "vendor", "modules.txt")) {
 		return err
 	}
 	return b.exec(ctx, dir, "go", "mod", "vendor")
@@ -141,15 +147,21 @@ func (b *build) walk(dir string, visit func(name string) error) error {
 
 // modulePathIn returns the module path that the go.mod in dir declares, or "".
 func (b *build) modulePathIn(dir string) string {
-	file, err := textfile.Read(b.files, path.Join(dir, "go.mod"))
-	if err != nil {
-		return ""
-	}
-	return modfile.ModulePath([]byte(file.Text))
+	return modfile.ModulePath([]byte(b.text(path.Join(dir, "go.mod"))))
 }
 
 func requires(file *modfile.File, modulePath string) bool {
-	return slices.ContainsFunc(file.Require, func(r *modfile.Require) bool { return r.Mod.Path == modulePath })
+	return requiredVersion(file, modulePath) != ""
+}
+
+// requiredVersion returns "" for a module that is not required.
+func requiredVersion(file *modfile.File, modulePath string) string {
+	for _, require := range file.Require {
+		if require.Mod.Path == modulePath {
+			return require.Mod.Version
+		}
+	}
+	return ""
 }
 
 func replaces(file *modfile.File, modulePath string) bool {

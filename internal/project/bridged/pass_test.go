@@ -103,7 +103,7 @@ func TestANewMajorVersionNeedsAllowMajor(t *testing.T) {
 	h.repo.CommitFiles(files{".upgrade-config.yml": "allow-major: true\npr-assign: alice\n"})
 	h.sdkregen(0, "run")
 	pull := h.onlyPullRequest()
-	wantIn(t, pull.Body, "The provider's own major version is unchanged")
+	wantIn(t, pull.Body, "the provider goes from version 4 to 5")
 	if pull.Head != "sdkregen/notes-v2" || !slices.Equal(pull.Assignees, []string{"alice"}) {
 		t.Errorf("the branch is %s, assigned to %v", pull.Head, pull.Assignees)
 	}

@@ -33,11 +33,7 @@ type pin struct {
 
 // findPin looks for the upstream among the requirements of the provider and its shims.
 // names are what its repository may be called, the likeliest first.
-func findPin(tree project.Tree, goMod *textfile.File, names []string) (pin, error) {
-	provider, err := parseGoMod(goMod)
-	if err != nil {
-		return pin{}, err
-	}
+func findPin(tree project.Tree, provider *modfile.File, names []string) (pin, error) {
 	modules, err := readShims(tree, provider)
 	if err != nil {
 		return pin{}, err
@@ -46,7 +42,7 @@ func findPin(tree project.Tree, goMod *textfile.File, names []string) (pin, erro
 
 	home, required := findRequirement(modules, names)
 	if home == nil {
-		return pin{}, fault.Input("%s requires no module called %s", goMod.Name, strings.Join(slices.Compact(names), " or ")).
+		return pin{}, fault.Input("%s requires no module called %s", provider.Syntax.Name, strings.Join(slices.Compact(names), " or ")).
 			Hint("name the upstream's repository with upstream-provider-name in .upgrade-config.yml, or with upstream.github in %s", config.FileName)
 	}
 	if err := module.CheckImportPath(required.Path); err != nil {
@@ -57,7 +53,7 @@ func findPin(tree project.Tree, goMod *textfile.File, names []string) (pin, erro
 	found.replacement = replacementOf(provider, required)
 	if found.replacement.Version != "" {
 		if err := module.CheckPath(found.replacement.Path); err != nil {
-			return pin{}, fault.Input("%s: %w", goMod.Name, err)
+			return pin{}, fault.Input("%s: %w", provider.Syntax.Name, err)
 		}
 	}
 	source := localDir(provider, found.replacement)

@@ -14,10 +14,12 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
-// Pinned returns the upstream release that the pin stands for.
-func (d *driver) Pinned(ctx context.Context, catalog *upstream.Catalog, _ project.Pin) (*semver.Version, error) {
+// Pinned returns the release that a pin stands for.
+func (d *driver) Pinned(ctx context.Context, catalog *upstream.Catalog, asked project.Pin) (*semver.Version, error) {
 	pin := d.pin
 	switch {
+	case asked.Name == project.BridgePin:
+		return pinnedBridge(d.goMod)
 	case pin.submodule != "":
 		return d.versionOfCommit(ctx, catalog, pin.commit, module.Version{})
 	case pin.isFork(d.pkg.Upstream.GitHub):

@@ -19,19 +19,22 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
-// buildFiles may name the upstream's module in linker flags, which are too free in form to rewrite.
+// buildFiles name modules in linker flags. The upstream's are too free in form to rewrite.
 var buildFiles = []string{"Makefile", ".ci-mgmt.yaml", ".goreleaser.yml", ".goreleaser.prerelease.yml"}
 
-// renaming is a change of the upstream's module path. Shims move with it: they are named below
-// the upstream's path so that they may import its internal packages.
+// renaming is a change of a module's path. Shims move with the upstream: they are named below
+// its path so that they may import its internal packages.
 type renaming struct {
 	old, new string
+	// version is what the new path is required at.
+	version string
 	// others are modules that are named below the old path but released on their own.
 	others []string
 }
 
 func (r renaming) apply(importPath string) string {
-	if !project.Within(importPath, r.old) || slices.ContainsFunc(r.others, func(other string) bool { return project.Within(importPath, other) }) {
+	isRenamed := project.Within(importPath, r.new) && project.Within(r.new, r.old)
+	if isRenamed || !project.Within(importPath, r.old) || slices.ContainsFunc(r.others, func(other string) bool { return project.Within(importPath, other) }) {
 		return importPath
 	}
 	return r.new + importPath[len(r.old):]
@@ -39,7 +42,7 @@ func (r renaming) apply(importPath string) string {
 
 // renameUpstream gives the upstream a new module path in the modules, on disk and in place, and in their imports.
 func (b *build) renameUpstream(modules []*modfile.File, newPath string) error {
-	rename := renaming{old: b.pin.required.Path, new: newPath}
+	rename := renaming{old: b.pin.required.Path, new: newPath, version: module.CanonicalVersion("v" + b.move.To.Version.String())}
 	for _, file := range modules {
 		for _, require := range file.Require {
 			if mod := require.Mod; mod.Path != rename.old && project.Within(mod.Path, rename.old) && localDir(file, replacementOf(file, mod)) == "" {
@@ -64,14 +67,8 @@ func (b *build) renameUpstream(modules []*modfile.File, newPath string) error {
 		if !isGo {
 			continue
 		}
-		source, err := fs.ReadFile(b.files, name)
-		if err != nil {
+		if err := b.editSource(name, rename.inUpstreamsUser); err != nil {
 			return err
-		}
-		if renamed := rename.inSource(source); !bytes.Equal(renamed, source) {
-			if err := textfile.Write(b.ws.Root, name, renamed); err != nil {
-				return err
-			}
 		}
 	}
 
@@ -106,39 +103,80 @@ func (b *build) renameInGoMod(file *modfile.File, rename renaming) error {
 	}
 	for _, require := range file.Require {
 		if require.Mod.Path == rename.old {
-			require.Syntax.Token[len(require.Syntax.Token)-1] = module.CanonicalVersion("v" + b.move.To.Version.String())
+			require.Syntax.Token[len(require.Syntax.Token)-1] = rename.version
 		}
 		setPath(require.Syntax, &require.Mod.Path)
 	}
 	return textfile.Write(b.ws.Root, file.Syntax.Name, modfile.Format(file.Syntax))
 }
 
-// inSource rewrites a Go file's imports, and the TFProviderModuleVersion by which tfgen finds the
-// upstream's docs. A file that does not parse is left for the compiler to report.
-func (r renaming) inSource(source []byte) []byte {
+// literalEdit returns a string literal in or at node that is to change, and its new value.
+type literalEdit func(node ast.Node) (*ast.BasicLit, string)
+
+func (r renaming) inImports(node ast.Node) (*ast.BasicLit, string) {
+	spec, ok := node.(*ast.ImportSpec)
+	if !ok {
+		return nil, ""
+	}
+	return spec.Path, r.apply(valueOf(spec.Path))
+}
+
+// inUpstreamsUser also sets the TFProviderModuleVersion by which tfgen finds the upstream's docs.
+func (r renaming) inUpstreamsUser(node ast.Node) (*ast.BasicLit, string) {
+	if field, ok := node.(*ast.KeyValueExpr); ok {
+		key, _ := field.Key.(*ast.Ident)
+		if literal, ok := field.Value.(*ast.BasicLit); ok && key != nil && key.Name == "TFProviderModuleVersion" {
+			_, major, _ := module.SplitPathVersion(r.new)
+			return literal, module.PathMajorPrefix(major)
+		}
+	}
+	return r.inImports(node)
+}
+
+// inImportBasePath renames the Go SDK's path where a provider spells it out for the generator.
+func (r renaming) inImportBasePath(node ast.Node) (*ast.BasicLit, string) {
+	field, ok := node.(*ast.KeyValueExpr)
+	if !ok {
+		return nil, ""
+	}
+	literal, ok := field.Value.(*ast.BasicLit)
+	if !ok || !strings.HasPrefix(valueOf(literal), r.old+"/go/") {
+		return nil, ""
+	}
+	return literal, r.apply(valueOf(literal))
+}
+
+func valueOf(literal *ast.BasicLit) string {
+	value, _ := strconv.Unquote(literal.Value)
+	return value
+}
+
+func (b *build) editSource(name string, edit literalEdit) error {
+	source, err := fs.ReadFile(b.files, name)
+	if err != nil {
+		return err
+	}
+	edited := editLiterals(source, edit)
+	if bytes.Equal(edited, source) {
+		return nil
+	}
+	return textfile.Write(b.ws.Root, name, edited)
+}
+
+// editLiterals leaves a file that does not parse for the compiler to report.
+func editLiterals(source []byte, edit literalEdit) []byte {
 	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
 	if err != nil {
 		return source
 	}
 	var renamed []byte
 	copied := 0
-	set := func(literal *ast.BasicLit, change func(string) string) {
-		if value, err := strconv.Unquote(literal.Value); err == nil && change(value) != value {
-			start := int(literal.Pos() - file.FileStart)
-			renamed = append(append(renamed, source[copied:start]...), strconv.Quote(change(value))...)
-			copied = start + len(literal.Value)
-		}
-	}
-	_, major, _ := module.SplitPathVersion(r.new)
 	ast.Inspect(file, func(node ast.Node) bool {
-		switch node := node.(type) {
-		case *ast.ImportSpec:
-			set(node.Path, r.apply)
-		case *ast.KeyValueExpr:
-			key, _ := node.Key.(*ast.Ident)
-			if literal, ok := node.Value.(*ast.BasicLit); ok && key != nil && key.Name == "TFProviderModuleVersion" {
-				set(literal, func(string) string { return module.PathMajorPrefix(major) })
-			}
+		literal, value := edit(node)
+		if literal != nil && value != valueOf(literal) {
+			start := int(literal.Pos() - file.FileStart)
+			renamed = append(append(renamed, source[copied:start]...), strconv.Quote(value)...)
+			copied = start + len(literal.Value)
 		}
 		return true
 	})

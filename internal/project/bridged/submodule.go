@@ -58,12 +58,29 @@ func (b *build) moveSubmodule(ctx context.Context) error {
 	return nil
 }
 
+// checkOutPinned puts the upstream's code in place, with its patches, when another pin moves.
+func (b *build) checkOutPinned(ctx context.Context) (err error) {
+	b.env, b.commit = append(b.env, patchEnv...), b.pin.commit
+	if b.outcome.Reproducible, err = b.patchedFiles(ctx); err != nil {
+		return err
+	}
+	if err := b.initSubmodule(ctx); err != nil || !b.hasTarget("upstream") {
+		return err
+	}
+	return b.exec(ctx, b.pkg.Dir, "make", "upstream")
+}
+
+func (b *build) initSubmodule(ctx context.Context) error {
+	if _, err := fs.Stat(b.files, path.Join(b.pin.submodule, ".git")); err == nil {
+		return nil
+	}
+	return b.exec(ctx, ".", "git", "--literal-pathspecs", "submodule", "update", "--init", "--", b.pin.submodule)
+}
+
 // fetchRelease gets the release's tag into the submodule, and returns its commit.
 func (b *build) fetchRelease(ctx context.Context) (string, error) {
-	if _, err := fs.Stat(b.files, path.Join(b.pin.submodule, ".git")); err != nil {
-		if err := b.exec(ctx, ".", "git", "--literal-pathspecs", "submodule", "update", "--init", "--", b.pin.submodule); err != nil {
-			return "", err
-		}
+	if err := b.initSubmodule(ctx); err != nil {
+		return "", err
 	}
 	tag := "refs/tags/" + b.move.To.Tag
 	if err := b.exec(ctx, b.pin.submodule, "git", "fetch", "--no-tags", "origin", "+"+tag+":"+tag); err != nil {
@@ -93,9 +110,9 @@ func (b *build) rebasePatches(ctx context.Context, script, commit string) error 
 		unmerged, _ := b.output(ctx, b.pin.submodule, "git", "diff", "--name-only", "--diff-filter=U")
 		var conflicts []string
 		for name := range strings.Lines(unmerged) {
-			conflicts = append(conflicts, "there is a conflict in "+strings.TrimSpace(name))
+			conflicts = append(conflicts, "\n    there is a conflict in "+strings.TrimSpace(name))
 		}
-		return fault.Failed("the patches do not rebase onto %s: %w%s", b.move.To.Tag, err, indented(conflicts[:min(len(conflicts), maxFacts)])).
+		return fault.Failed("the patches do not rebase onto %s: %w%s", b.move.To.Tag, err, strings.Join(conflicts[:min(len(conflicts), maxListed)], "")).
 			Hint("in a checkout, run `%s checkout` and `%[1]s rebase -o %s`; resolve the conflicts in %s and run `git rebase --continue` there; "+
 				"then run `%[1]s check_in`, `go mod tidy` in each module, and %[4]s", script, commit, b.pin.submodule, b.generateStep())
 	}
@@ -109,12 +126,8 @@ func (b *build) rebasePatches(ctx context.Context, script, commit string) error 
 }
 
 func (b *build) checkOut(ctx context.Context, commit string) error {
-	targets, err := makeTargets(b.files, b.pkg.Dir)
-	if err != nil {
-		return err
-	}
 	checkout := []string{"git", "checkout", "--detach", commit}
-	if targets["upstream"] {
+	if b.hasTarget("upstream") {
 		// The changes in the submodule are then the applied patches, which make puts back.
 		checkout = slices.Insert(checkout, 2, "--force")
 	}
@@ -122,7 +135,7 @@ func (b *build) checkOut(ctx context.Context, commit string) error {
 		return err
 	}
 	// git submodule update, which Makefiles run, goes back to the commit in the index.
-	if err := b.exec(ctx, ".", "git", "update-index", "--", b.pin.submodule); err != nil || !targets["upstream"] {
+	if err := b.exec(ctx, ".", "git", "update-index", "--", b.pin.submodule); err != nil || !b.hasTarget("upstream") {
 		return err
 	}
 	return b.exec(ctx, b.pkg.Dir, "make", "upstream")
@@ -137,6 +150,6 @@ func (b *build) checkSubmodule(ctx context.Context) error {
 	if err != nil || head == b.commit {
 		return err
 	}
-	return fault.Failed("the repository's scripts left the submodule %s at %.12s, but %s is %.12s", b.pin.submodule, head, b.move.To.Tag, b.commit).
+	return fault.Failed("the repository's scripts left the submodule %s at %.12s, and not at %.12s", b.pin.submodule, head, b.commit).
 		Hint("make them leave the submodule at the commit in the index, with the patches applied but not committed")
 }

@@ -1,6 +1,7 @@
 package bridged_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -103,22 +104,29 @@ func (w *world) find(dir string) project.Package {
 // tryUpgrade upgrades a fresh shallow clone of the provider.
 func (w *world) tryUpgrade(from, to string) (string, project.Outcome, error) {
 	w.t.Helper()
+	return w.tryMove("", from, to)
+}
+
+func (w *world) tryMove(pinName, from, to string) (string, project.Outcome, error) {
+	w.t.Helper()
 	ctx, catalog := w.t.Context(), newCatalog(w.t, w.github)
 	dir := filepath.Join(w.t.TempDir(), "a café")
 	w.provider.Git("clone", "--quiet", "--depth=1", "file://"+w.provider.Dir, dir)
 	pkg := w.find(dir)
-	pinned, err := pkg.Pinned(ctx, catalog)
+	pin, _ := pkg.PinNamed(pinName)
+	pinned, err := pkg.Driver.Pinned(ctx, catalog, pin)
 	if err != nil || pinned.String() != from {
 		w.t.Fatalf("pinned at %v, %v; want %s", pinned, err, from)
 	}
-	release, err := catalog.Resolve(ctx, pkg.Upstream, to)
+	release, err := catalog.Resolve(ctx, pin.Upstream, to)
 	if err != nil {
 		w.t.Fatal(err)
 	}
 	outcome, err := pkg.Driver.Upgrade(ctx, project.Workspace{
 		Root: dir, Catalog: catalog, Runner: proc.NewRunner(proc.Options{Environ: w.env}),
 		Getenv: func(string) string { return "" }, Log: progress.Discard,
-	}, project.Move{Pin: pkg.Pin(), From: pinned, To: release})
+		RemoteTags: func(context.Context) ([]string, error) { return w.remoteTags, nil },
+	}, project.Move{Pin: pin, From: pinned, To: release})
 	return dir, outcome, err
 }
 
@@ -211,11 +219,11 @@ func TestNewMajorVersion(t *testing.T) {
 			w.release("v3.0.0", notesAt(notes+"/v3", "folder"))
 
 			dir, outcome := w.upgrade(test.from, "3.0.0", "folder")
-			wantIn(t, read(t, dir, "provider/go.mod"), notes+"/v3 v3.0.0", "module github.com/acme/pulumi-notes/provider/v4\n")
+			wantIn(t, read(t, dir, "provider/go.mod"), notes+"/v3 v3.0.0", "module github.com/acme/pulumi-notes/provider/v5\n")
 			if left := w.sh(dir, `git grep -h '`+notes+`' -- provider examples | grep -v '`+notes+`/v3[ /]' || true`); left != "" {
 				t.Errorf("the old path is left in:\n%s", left)
 			}
-			wantIn(t, strings.Join(outcome.Notices, "\n"), "own major version is unchanged", "to `"+notes+"/v3`", "`.ci-mgmt.yaml` still names")
+			wantIn(t, strings.Join(outcome.Notices, "\n"), "from version 4 to 5", "to `"+notes+"/v3`", "`.ci-mgmt.yaml` still names")
 			if !outcome.Unfinished {
 				t.Error("the linker flag is stale, but the upgrade counts as finished")
 			}

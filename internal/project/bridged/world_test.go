@@ -43,6 +43,8 @@ type world struct {
 	proxy    string
 	// env is the environment of sdkregen and of the maintainer.
 	env []string
+	// remoteTags are the provider's own, for a test that calls the driver itself.
+	remoteTags []string
 	// tick orders the pseudo-versions.
 	tick time.Time
 }

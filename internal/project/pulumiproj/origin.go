@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"path"
 
 	"github.com/Masterminds/semver/v3"
@@ -55,7 +54,7 @@ func (o *origin) completeFrom(sdk *project.PluginFile) {
 
 // schema runs the plugin for one version of the upstream. With warm caches it makes no request.
 func (o *origin) schema(ctx context.Context, ws project.Workspace, settings config.Upstream, version *semver.Version) ([]byte, error) {
-	cache := plugin.Cache{Getenv: ws.Getenv, Log: ws.Log, OpenAsset: assetsOf(ws.Catalog)}
+	cache := plugin.Cache{Getenv: ws.Getenv, Log: ws.Log, OpenAsset: plugin.AssetsOf(ws.Catalog)}
 	var request plugin.Request
 	var err error
 	spec := o.plugin
@@ -120,12 +119,6 @@ func newestTerraformPlugin(ctx context.Context, ws project.Workspace, cache plug
 		}
 	}
 	return nil, fault.Failed("the %s plugin has no stable release", terraformPlugin).Hint(hint)
-}
-
-func assetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string) (io.ReadCloser, error) {
-	return func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error) {
-		return catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name)
-	}
 }
 
 // withServer tells the SDK where to download its plugin, as pulumi package add does.

@@ -16,13 +16,17 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/pulumi/pulumi/pkg/v3/util/atomicinstall"
 
+	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
+	"github.com/sdkregen/sdkregen/internal/upstream"
 )
 
-// Spec names one release of a resource plugin.
+// Spec names one release of a plugin.
 type Spec struct {
+	// Kind is Pulumi's word, such as converter. "" means resource.
+	Kind    string
 	Name    string
 	Version *semver.Version
 	// Server is Pulumi's pluginDownloadURL, or "" for Pulumi's own plugins.
@@ -32,6 +36,8 @@ type Spec struct {
 }
 
 func (s Spec) String() string { return s.Name + " v" + s.Version.String() }
+
+func (s Spec) kind() string { return cmp.Or(s.Kind, "resource") }
 
 var namePattern = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9_-]*$`)
 
@@ -48,8 +54,15 @@ type Cache struct {
 	OpenAsset func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error)
 }
 
-// Executable returns the path of the plugin's program, which it downloads if need be.
-func (c Cache) Executable(ctx context.Context, spec Spec) (string, error) {
+// AssetsOf returns the OpenAsset that reads through a catalog.
+func AssetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string) (io.ReadCloser, error) {
+	return func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error) {
+		return catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name)
+	}
+}
+
+// Install returns the plugin's folder, which it downloads if need be.
+func (c Cache) Install(ctx context.Context, spec Spec) (string, error) {
 	if !ValidName(spec.Name) {
 		return "", fault.Input("%q is not a plugin's name", spec.Name)
 	}
@@ -57,9 +70,14 @@ func (c Cache) Executable(ctx context.Context, spec Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir, err := store.Install(ctx, fmt.Sprintf("resource-%s-v%s", spec.Name, spec.Version), func(ctx context.Context, dir string) error {
+	return store.Install(ctx, fmt.Sprintf("%s-%s-v%s", spec.kind(), spec.Name, spec.Version), func(ctx context.Context, dir string) error {
 		return c.download(ctx, spec, dir)
 	})
+}
+
+// Executable returns the path of a resource plugin's program, which it downloads if need be.
+func (c Cache) Executable(ctx context.Context, spec Spec) (string, error) {
+	dir, err := c.Install(ctx, spec)
 	if err != nil {
 		return "", err
 	}

@@ -16,7 +16,7 @@ const offlineVariable = "PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION"
 
 // download unpacks the plugin into dir from the first location that has it.
 func (c Cache) download(ctx context.Context, spec Spec, dir string) error {
-	byHand := fmt.Sprintf("pulumi plugin install resource %s %s", spec.Name, spec.Version)
+	byHand := fmt.Sprintf("pulumi plugin install %s %s %s", spec.kind(), spec.Name, spec.Version)
 	if forbidden, _ := strconv.ParseBool(c.Getenv(offlineVariable)); forbidden {
 		return fault.Failed("the plugin %s is not in the cache, and %s forbids its download", spec, offlineVariable).Hint("run %s", byHand)
 	}

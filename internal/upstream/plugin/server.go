@@ -55,14 +55,22 @@ func githubRepository(name string, path []string) string {
 }
 
 func (s Spec) archiveName() string {
-	return fmt.Sprintf("pulumi-resource-%s-v%s-%s-%s.tar.gz", s.Name, s.Version, runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("pulumi-%s-%s-v%s-%s-%s.tar.gz", s.kind(), s.Name, s.Version, runtime.GOOS, runtime.GOARCH)
+}
+
+// repositoryName is what follows pulumi- in the name of the plugin's usual repository.
+func (s Spec) repositoryName() string {
+	if s.kind() == "resource" {
+		return s.Name
+	}
+	return s.Kind + "-" + s.Name
 }
 
 // locations returns where the Pulumi CLI would look for the plugin, in its order.
 func (s Spec) locations(overrides string) ([]location, error) {
-	server := serverOrDefault(s.Name, s.Server)
+	server := serverOrDefault(s.repositoryName(), s.Server)
 	if org, ok := strings.CutPrefix(strings.TrimSuffix(server, "/"), "github://"+githubAPI+"/"); ok && !strings.Contains(org, "/") {
-		server = "github://" + githubAPI + "/" + org + "/pulumi-" + s.Name // overrides match the full form
+		server = "github://" + githubAPI + "/" + org + "/pulumi-" + s.repositoryName() // overrides match the full form
 	}
 	servers := []string{server}
 	if s.Server == "" {
@@ -94,7 +102,7 @@ func (s Spec) locationsOn(server string) ([]location, error) {
 		return nil, fmt.Errorf("its download URL is not valid")
 	}
 	archive, path := url.QueryEscape(s.archiveName()), strings.Trim(address.Path, "/")
-	repository := githubRepository(s.Name, strings.Split(path, "/"))
+	repository := githubRepository(s.repositoryName(), strings.Split(path, "/"))
 	switch {
 	case address.Scheme == "https" || address.Scheme == "http":
 		return []location{{url: strings.TrimSuffix(server, "/") + "/" + archive}}, nil
