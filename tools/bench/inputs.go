@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
@@ -83,15 +81,12 @@ func (b *bench) schema(in input) (string, error) {
 		text, err := oneModuleSchema(100 * in.scale)
 		return path, errors.Join(err, os.WriteFile(path, text, 0o644))
 	}
-	tool := exec.Command("python3", filepath.Join(b.shared, "tools", "scale-schema"), filepath.Join(b.shared, "schemas", in.file), strconv.Itoa(in.scale))
-	tool.Stderr = os.Stderr
-	text, err := tool.Output()
+	text, err := os.ReadFile(filepath.Join(b.shared, "schemas", in.file))
 	if err != nil {
-		return "", fmt.Errorf("scaling %s: %w", in.file, err)
+		return "", fmt.Errorf("%w (docs/performance.md says where each input comes from)", err)
 	}
-	// Pulumi's tools escape these, and plain.PythonOnly reads schemas as they write them.
-	text = []byte(strings.NewReplacer("<", `\u003c`, ">", `\u003e`).Replace(string(text)))
-	if in.next {
+	text, err = scaleSchema(text, in.scale)
+	if err == nil && in.next {
 		text, err = smallChange(text, in.provider)
 	}
 	if err != nil {
