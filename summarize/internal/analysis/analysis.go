@@ -20,6 +20,8 @@ type Input struct {
 	Files    []Pair
 	// OldSchema and NewSchema are used if both are set.
 	OldSchema, NewSchema []byte
+	// NewGenerator is as in summarize.Options.
+	NewGenerator bool
 	// Progress, if set, counts the differing Python files as they are read. Its calls do not overlap.
 	Progress func(done, total int)
 }
@@ -98,6 +100,9 @@ func Analyze(in Input) (Result, error) {
 	for _, pair := range in.Files {
 		old, current := before.sources[pair.Old], after.sources[pair.New]
 		main := cause(pair, old, current)
+		if in.NewGenerator && main == Other && areUtilities(old, current) {
+			main = Generator
+		}
 		result.Causes = append(result.Causes, main)
 		result.AlsoOther = append(result.AlsoOther, main == API && editedBesideAPI(old, current))
 	}

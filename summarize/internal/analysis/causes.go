@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
 // Cause is the most important reason for a file's difference.
@@ -64,6 +66,13 @@ func pythonCause(old, current *source) Cause {
 		return Metadata
 	}
 	return Generator
+}
+
+// areUtilities reports whether both versions of a file are the generator's run-time support, which
+// a generator that is newer than this program fills with statements that we do not know.
+func areUtilities(old, current *source) bool {
+	isUtilities := func(file *source) bool { return file != nil && file.name == pyapi.UtilitiesFile && file.isGenerated() }
+	return isUtilities(old) && isUtilities(current)
 }
 
 // loneCause is the cause of a file that only one side has.
