@@ -21,7 +21,7 @@ const off = "off"
 
 // explain reads the API in the report's files, and fills in their causes, the changes and the bump.
 func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
-	if err := checkRules(opts); err != nil {
+	if err := cmp.Or(checkRules(opts), checkLanguages(opts.Languages)); err != nil {
 		return err
 	}
 	in := analysis.Input{Old: oldSDK, New: newSDK, OldSchema: opts.OldSchema, NewSchema: opts.NewSchema, Progress: opts.Progress}
@@ -53,6 +53,7 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	report.Changes, changeOf = changes(result.Findings, opts)
 	report.SchemasCompared = len(opts.OldSchema) > 0 && len(opts.NewSchema) > 0
 	report.ReplacementsUnmarked = result.ReplacementsUnmarked
+	report.Languages = report.judgeLanguages(opts, changeOf)
 	if opts.Program != nil {
 		if err := findUses(report, opts, result.Packages, changeOf); err != nil {
 			return err
@@ -94,7 +95,7 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	}
 	groups := map[group][]analysis.Finding{}
 	for _, finding := range findings {
-		key := group{newChange(finding, opts).Level, finding.Rule}
+		key := group{newChange(finding, ruleLevel(finding.Rule), opts).Level, finding.Rule}
 		groups[key] = append(groups[key], finding)
 	}
 	all := make([]Change, 0, len(findings)) // it never grows, so pointers into it stay valid
@@ -102,7 +103,7 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	for _, level := range Levels() {
 		for _, rule := range rules.Table {
 			for _, finding := range groups[group{level, rule.ID}] {
-				all = append(all, newChange(finding, opts))
+				all = append(all, newChange(finding, ruleLevel(rule.ID), opts))
 				for _, difference := range finding.Differences {
 					changeOf[difference] = &all[len(all)-1]
 				}
@@ -112,10 +113,12 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	return all, changeOf
 }
 
-// newChange gives a finding the level that the options ask for, which may be off.
-func newChange(f analysis.Finding, opts Options) Change {
+func ruleLevel(id rules.ID) Level { return Level(rules.Get(id).Level) }
+
+// newChange gives a finding its usual level, unless the options ask for another, which may be off.
+func newChange(f analysis.Finding, usual Level, opts Options) Change {
 	change := Change{
-		Rule: string(f.Rule), Level: cmp.Or(Level(opts.Rules[string(f.Rule)]), Level(rules.Get(f.Rule).Level)), File: f.File,
+		Rule: string(f.Rule), Level: cmp.Or(Level(opts.Rules[string(f.Rule)]), usual), File: f.File,
 		Module: f.Module, Owner: f.Owner, Member: f.Member, NewMember: f.NewMember, Token: f.Token,
 		Before: f.Before, After: f.After, Detail: f.Detail,
 		Successor: f.Successor, Evidence: string(f.Evidence), Guess: f.Guess, MayReplace: f.MayReplace,
@@ -143,12 +146,13 @@ func newLocation(l analysis.Location) Location {
 func (r *Report) suggestBump() Bump {
 	// A fault that both sides have is no change.
 	changed := Report{Changes: slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == string(rules.ImportStillFails) })}
+	changed.Languages = r.Languages
 	switch {
 	case changed.Count(LevelBreaking) > 0:
 		return BumpMajor
 	case changed.Count(LevelWarning)+changed.Count(LevelAddition) > 0:
 		return BumpMinor
-	case len(r.Files)+len(changed.Changes) > 0:
+	case len(r.Files)+len(changed.Changes) > 0, slices.ContainsFunc(r.Languages, func(l LanguageReport) bool { return l.Bump == BumpPatch }):
 		return BumpPatch
 	}
 	return BumpNone

@@ -13,6 +13,8 @@ type Options struct {
 	// OldSchema and NewSchema are the two Pulumi schemas as plain JSON. With both, the report can
 	// tell which inputs now force a replacement.
 	OldSchema, NewSchema []byte
+	// Languages are the other SDKs to judge, from the two schemas. See [Languages] for the values.
+	Languages []string
 	// Rules maps a rule's id to the level that it should have, or to "off".
 	Rules map[string]string
 	// Accept maps a rule's id to the findings of that rule, each by its [Change.Name], that someone

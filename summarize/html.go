@@ -21,6 +21,9 @@ func (r *Report) WriteHTML(w io.Writer, oldSDK, newSDK fs.FS) error {
 	for _, cause := range causeWords {
 		page.Causes = append(page.Causes, string(cause.cause))
 	}
+	for _, group := range r.languageGroups(plainStyle) {
+		page.Languages = append(page.Languages, htmlpage.LanguageGroup{Summary: group.summary, Names: group.names})
+	}
 	var err error
 	if page.Files, err = r.pageFiles(oldSDK, newSDK); err != nil {
 		return err

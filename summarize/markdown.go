@@ -83,6 +83,7 @@ type markdownBody struct {
 	findings *findingsMarkdown
 
 	intro, footer, unexplained lineList
+	languages, languageNames   lineList
 	listing, generatorListing  lineList
 	listingTotals              string
 	generatorTotals            string
@@ -112,6 +113,7 @@ func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	if options.Footer != "" {
 		b.footer.lines = []string{options.Footer}
 	}
+	b.languages.lines, b.languageNames.lines = r.languageLines(markdownStyle)
 	b.addFiles()
 	if options.Brief {
 		b.listing.lines, b.generatorListing.lines = nil, nil
@@ -178,8 +180,10 @@ func (b *markdownBody) render() string {
 	return out.String() + "\n"
 }
 
-// renderUnseen says what the findings do not cover.
+// renderUnseen says what Python's findings do not cover.
 func (b *markdownBody) renderUnseen(out *markdown.Blocks) {
+	out.Section(languagesTitle, b.languages.text())
+	out.Fold("Other languages, name by name", false, b.languageNames.text())
 	if b.unexplained.shown > 0 {
 		list := b.unexplained.text()
 		if more := len(b.report.filesToRead()) - b.unexplained.shown; more > 0 {

@@ -56,10 +56,11 @@ func (b *markdownBody) priorities() []fit.Step {
 	)
 	if f.large {
 		// The blocks may well take all the rest, so what is short and has no other place goes before them.
-		steps = append(steps, b.unexplained.all(), breaking.summary.essential(), breaking.blockNames.all())
+		steps = append(steps, b.unexplained.all(), b.languages.all(), breaking.summary.essential(), breaking.blockNames.all())
 	}
 	return append(steps,
 		breaking.summary.essential(),
+		b.languages.all(),
 		breaking.complete.essential(),
 		breaking.blocks.essential(),
 		warnings.summary.all(),
@@ -73,12 +74,14 @@ func (b *markdownBody) priorities() []fit.Step {
 		warnings.blocks.all(),
 		fit.Step{Amount: &b.noteBytes, Most: firstNoteBytes},
 
+		b.languageNames.first(firstNameLines),
 		accepted.complete.all(),
 		b.listing.all(),
 		additions.complete.first(firstNameLines),
 		fit.Step{Amount: &b.releasesShown, Most: len(b.options.Notes)},
 		b.generatorListing.all(),
 		harmless.complete.first(firstNameLines),
+		b.languageNames.all(),
 		warnings.complete.all(),
 		fit.Step{Amount: &b.noteBytes, Most: longestNotes},
 		additions.complete.all(),
@@ -115,6 +118,7 @@ func (b *markdownBody) leftOut() []string {
 		missing = append(missing, b.program.leftOut()...)
 	}
 	missing = append(missing, b.findings.leftOut()...)
+	missing = append(missing, countIfAny(b.languages.missing()+b.languageNames.missing(), "line", " on other languages")...)
 	if b.unexplained.missing() > 0 {
 		missing = append(missing, "names of files to check by hand")
 	}

@@ -35,6 +35,7 @@ var phrases = map[rules.ID]phrase{
 	rules.TypeRemoved:        {"type", wasRemoved, false},
 	rules.NameRemoved:        {"hand-written name", wasRemoved, false},
 	rules.NameUnknown:        {"name", "does not exist in the SDK", false},
+	rules.SignatureChanged:   {"function", "has a new signature", true},
 	rules.ConfigRemoved:      {"config value", wasRemoved, false},
 	rules.EnumValueRemoved:   {"enum value", wasRemoved, false},
 	rules.EnumValueRenamed:   {"enum value", "was renamed", true},

@@ -15,7 +15,7 @@ type Report struct {
 	// OldVersion and NewVersion are the upstream's versions, where they are known.
 	OldVersion string `json:"old_version,omitempty"`
 	NewVersion string `json:"new_version,omitempty"`
-	// Bump is the version bump that the changes call for.
+	// Bump is the version bump that the changes call for, in Python or in any of Languages.
 	Bump Bump `json:"bump"`
 	// HiddenBreak is set when something breaks and the upstream's version number does not say so.
 	HiddenBreak bool `json:"hidden_break,omitempty"`
@@ -26,8 +26,10 @@ type Report struct {
 	ReplacementsUnmarked bool `json:"replacements_unmarked,omitempty"`
 	// Files are in the listing's order.
 	Files []File `json:"files"`
-	// Changes are ordered by level, the most severe first.
+	// Changes are Python's, ordered by level, the most severe first.
 	Changes []Change `json:"changes"`
+	// Languages has a report for each of Options.Languages.
+	Languages []LanguageReport `json:"languages,omitempty"`
 	// Impact says what the changes mean for Options.Program. It is nil without one.
 	Impact *Impact `json:"impact,omitempty"`
 }
@@ -46,7 +48,7 @@ type File struct {
 	AlsoOther bool `json:"also_other,omitempty"`
 }
 
-// Change is one finding about the Python API. Before and After depend on the rule:
+// Change is one finding about the Python API, or in a [LanguageReport] about another language's. Before and After depend on the rule:
 //
 //	inputs, outputs, config   the type, such as "Optional[str]", on each side that has the member
 //	list-became-single,       the types; Member is the old name, and NewMember is set if it changed
@@ -63,6 +65,7 @@ type File struct {
 //	import-*                  nothing; Owner is the file's path, and Detail has the line and the reason
 //	alias-*, token-changed    the tokens
 //	parameters-*              the positional parameters, joined by ", "
+//	signature-changed         the parameters and the result, such as "(args) result"
 //	python-*, dependency-*    the version specifiers; Owner is "python" or the dependency
 //	package-renamed           the import names
 //
@@ -100,6 +103,10 @@ type Change struct {
 	MayReplace bool `json:"may_replace,omitempty"`
 	// Accepted is set if Options.Accept names the finding. Its level is then info.
 	Accepted bool `json:"accepted,omitempty"`
+	// OnlyHere is set in a [LanguageReport] for a change that Python does not have, or has at a lower
+	// level. SchemaName is there the schema's name of Member, or its value in an enum.
+	OnlyHere   bool   `json:"only_here,omitempty"`
+	SchemaName string `json:"schema_name,omitempty"`
 	// ReachedFrom lists the resources and functions that lead to an Owner that is a nested type, up to 100.
 	ReachedFrom []PropertyPath `json:"reached_from,omitempty"`
 	// OldLocation and NewLocation are where the subject is defined. A side that lacks it has none.
@@ -179,11 +186,13 @@ const (
 	BumpMinor Bump = "minor"
 	BumpPatch Bump = "patch"
 	BumpNone  Bump = "none"
+	// BumpUnknown is only for a language that could not be judged.
+	BumpUnknown Bump = "unknown"
 )
 
-// Count returns the number of changes at a level.
+// Count returns the number of changes at a level: Python's, and those that only other languages have.
 func (r *Report) Count(level Level) int {
-	count := 0
+	count := r.countOnlyElsewhere(level)
 	for _, change := range r.Changes {
 		if change.Level == level {
 			count++

@@ -33,6 +33,7 @@ func (r *Report) WriteText(w io.Writer, color bool) error {
 	t.lines = []string{verdict}
 	if r.Impact != nil {
 		t.writeProgram(r)
+		t.writeLanguages(r)
 	} else {
 		t.writeSDK(r)
 	}
@@ -95,6 +96,7 @@ func (t *terminal) writeSDK(r *Report) {
 		t.section(t.paint(levelColors[level], levelWords[level].title), content)
 		abridged = abridged || len(l.sections[level].complete) > 0
 	}
+	abridged = t.writeLanguages(r) || abridged
 	t.writeUnexplained(r)
 	if len(r.Files) > 0 {
 		t.section("", []string{t.paint(bold, fileTotals(r.Files)) + ": " + strings.Join(r.causeTotals(), ", ") + "."})
@@ -110,6 +112,13 @@ func (t *terminal) writeSDK(r *Report) {
 	}
 }
 
+// writeLanguages reports whether it left out names.
+func (t *terminal) writeLanguages(r *Report) (abridged bool) {
+	summary, complete := r.languageLines(t.style)
+	t.section(t.paint(bold, languagesTitle), summary)
+	return len(complete) > 0
+}
+
 func (t *terminal) writeUnexplained(r *Report) {
 	if files := r.filesToRead(); len(files) > 0 {
 		t.section(t.paint(yellow, unexplainedTitle), append([]string{unexplainedAdvice}, terminalListing(files)...))
@@ -118,7 +127,7 @@ func (t *terminal) writeUnexplained(r *Report) {
 
 // verdictLevel is the level whose colour the verdict takes.
 func (r *Report) verdictLevel() Level {
-	breaking, warnings := r.Count(LevelBreaking), r.Count(LevelWarning)+len(r.filesToRead())
+	breaking, warnings := r.Count(LevelBreaking), r.Count(LevelWarning)+len(r.filesToRead())+len(r.NotJudged())
 	if r.Impact != nil {
 		lines := r.programLines()
 		breaking, warnings = len(lines.broken)+len(r.ImportErrors()), len(lines.uncertain)+len(lines.warned)+len(r.unseen())

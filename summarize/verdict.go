@@ -20,9 +20,19 @@ func (r *Report) Verdict() string {
 
 // SDKVerdict says in one line of plain text what the report means for any program that uses the SDK.
 func (r *Report) SDKVerdict() string {
-	if len(r.Files) == 0 && len(r.Changes) == 0 {
+	verdict, others := r.pythonVerdict()+".", r.languagesVerdict()
+	if others != "" {
+		verdict = "Python: " + strings.ToLower(verdict[:1]) + verdict[1:] + " " + others
+	} else if len(r.Files) == 0 && len(r.Changes) == 0 {
 		return "No changes to the Python SDK."
 	}
+	if r.Bump == "" || r.Bump == BumpNone {
+		return r.importNotice() + verdict
+	}
+	return fmt.Sprintf("%s%s Suggested bump: %s.", r.importNotice(), verdict, r.Bump)
+}
+
+func (r *Report) pythonVerdict() string {
 	var parts []string
 	for _, level := range shownLevels {
 		count := len(r.changesAt(level))
@@ -39,13 +49,10 @@ func (r *Report) SDKVerdict() string {
 		verdict = "No API changes"
 	case len(parts) == 0:
 		verdict = "No breaking changes" // the config silenced every finding
-	case r.Count(LevelBreaking) == 0 && !slices.ContainsFunc(r.Changes, Change.isAcceptedBreak):
+	case len(r.changesAt(LevelBreaking)) == 0 && !slices.ContainsFunc(r.Changes, Change.isAcceptedBreak):
 		verdict = "No breaking changes, " + verdict
 	}
-	if r.Bump == "" || r.Bump == BumpNone {
-		return r.importNotice() + verdict + "."
-	}
-	return fmt.Sprintf("%s%s. Suggested bump: %s.", r.importNotice(), verdict, r.Bump)
+	return verdict
 }
 
 func (c Change) isAcceptedBreak() bool { return c.Accepted && ruleOf(c.Rule).Level == rules.Breaking }

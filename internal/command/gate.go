@@ -2,6 +2,7 @@ package command
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -36,6 +37,10 @@ func CheckGate(report *summarize.Report, failOn string) error {
 			return fault.Gate("--fail-on %s: found %d at the level %s", failOn, count, level).
 				Hint("to accept a change, name it under accept: in .sdkregen.yml, or lower its rule's level under rules:")
 		}
+	}
+	if unjudged := report.NotJudged(); len(unjudged) > 0 && failOn != "" && failOn != GateUsed {
+		return fault.Gate("--fail-on %s: could not judge the SDKs for %s", failOn, strings.Join(unjudged, ", ")).
+			Hint("the report says why; they are judged from the schema before and after the change")
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 type Options struct {
 	Format, FailOn, Output, Config string
 	OldVersion, NewVersion         string
-	References                     []string
+	References, Languages          []string
 	AllFiles, IgnoreCR             bool
 	// Project is the folder whose package index has the sides that are NAME==VERSION. "" is the current one.
 	Project string
@@ -48,6 +48,17 @@ func NewPair(env command.Env, opts Options, old, current *Side) *Pair {
 // Folders returns the paths of those sides that are folders on disk.
 func (p *Pair) Folders() []string {
 	return slices.DeleteFunc([]string{p.old.folder, p.current.folder}, func(folder string) bool { return folder == "" })
+}
+
+// CheckSchemas refuses sides that have no schema, since only schemas show the other languages.
+func (p *Pair) CheckSchemas() error {
+	for _, s := range []*Side{p.old, p.current} {
+		if len(s.schema) == 0 {
+			return fault.Input("--language needs two schemas, and %s is a Python SDK", s.name).
+				Hint("name the schemas, as in: sdkregen diff main:provider/cmd/pulumi-resource-NAME/schema.json provider/cmd/pulumi-resource-NAME/schema.json")
+		}
+	}
+	return nil
 }
 
 // Close releases the sides' files.

@@ -71,6 +71,7 @@ func total(reports []*summarize.Report) *summarize.Report {
 	sum := &summarize.Report{Bump: summarize.BumpNone}
 	for _, report := range reports {
 		sum.Files, sum.Changes = append(sum.Files, report.Files...), append(sum.Changes, report.Changes...)
+		sum.Languages = append(sum.Languages, report.Languages...)
 		if slices.Index(bumps, report.Bump) > slices.Index(bumps, sum.Bump) {
 			sum.Bump = report.Bump
 		}

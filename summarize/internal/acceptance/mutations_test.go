@@ -297,6 +297,7 @@ func TestAMutationGivesExactlyItsFinding(t *testing.T) {
 			})
 		}
 	}
+	tested[rules.SignatureChanged] = true // Python has no such finding; schemaapi tests it
 	for _, rule := range rules.Table {
 		if !tested[rule.ID] {
 			t.Errorf("no mutation gives %s", rule.ID)

@@ -49,6 +49,8 @@ type Def struct {
 	State []Member
 	// Positional are the inputs that a function takes by position, in order.
 	Positional []string
+	// Signature is how a function or method is called, in a language that has several ways. It is "" in others.
+	Signature string
 	// NameParameter is the first parameter of a resource, which takes its name and is no input.
 	NameParameter string
 	// Aliases are the tokens that a resource had before.

@@ -38,6 +38,10 @@ func (c *comparison) compareContents(p pair) {
 	}
 	c.compareNameParameters(p)
 	c.comparePositions(p)
+	if p.old.Signature != p.new.Signature {
+		d := c.report(rules.SignatureChanged, p)
+		d.Before, d.After = p.old.Signature, p.new.Signature
+	}
 	c.compareReplaceOnChanges(p)
 }
 

@@ -8,6 +8,8 @@ type Page struct {
 	Tone string `json:"-"`
 	// Remarks are sentences below the verdict.
 	Remarks []string `json:"-"`
+	// Languages say what only other languages than Python have.
+	Languages []LanguageGroup `json:"-"`
 	// Large keeps the groups of findings closed at first, so that they read as an overview.
 	Large bool `json:"large"`
 	// Levels are those that have findings, the most severe first. Causes are all causes, likewise.
@@ -18,6 +20,12 @@ type Page struct {
 	Files   []File   `json:"files"`
 	// Excerpts are packed by [Diff.Pack]. Each has the lines of several findings.
 	Excerpts [][]byte `json:"excerpts"`
+}
+
+// LanguageGroup is a line about another language. Names are all that it is about, if it names only some.
+type LanguageGroup struct {
+	Summary string
+	Names   []string
 }
 
 // Program is what the changes mean for a program. Its sentences mark code with backticks.

@@ -25,6 +25,7 @@ const (
 	OutputTypeChanged  ID = "output-type-changed"
 	ListBecameSingle   ID = "list-became-single"
 	SingleBecameList   ID = "single-became-list"
+	SignatureChanged   ID = "signature-changed"
 	NameUnknown        ID = "name-unknown"
 
 	ImportStillFails         ID = "import-still-fails"
@@ -119,6 +120,8 @@ var Table = []Rule{
 		"Pass and read one value instead of a list."},
 	{SingleBecameList, Breaking, Both, Shape, ListBecameSingle, "Single value became a list",
 		"Pass and read a list."},
+	{SignatureChanged, Breaking, Both, Shape, SignatureChanged, "Function signature changed",
+		"Adapt the calls to it."},
 	{NameUnknown, Breaking, Both, Presence, "", "Name does not exist in the SDK",
 		"Correct the name, or remove its uses."},
 

@@ -28,7 +28,10 @@ func (x *Index) build(e *entry, at place) *api.Def {
 		Deprecation: s.Deprecation, Docs: api.Docs{Hash: uint64(s.Description)},
 		HasID: x.language.inheritsID && at.kind == api.Resource && !e.isComponent,
 	}
-	if at.kind == api.Enum {
+	switch at.kind {
+	case api.Function, api.Method:
+		def.Signature = x.signature(e)
+	case api.Enum:
 		def.Base, def.Outputs = x.language.plainTypes[e.base], x.enumValues(s, at.name)
 		return def
 	}
@@ -105,6 +108,36 @@ func sortedByName(members []api.Member) []api.Member {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.WireName, b.WireName))
 	})
 	return members
+}
+
+// signature describes a call, in the form "(args) result". The comparison only needs it to differ where the call does.
+func (x *Index) signature(e *entry) string {
+	s := e.spec()
+	inputs, _ := s.inputs(functions)
+	outputs, _ := s.outputs(functions)
+	var parameters []string
+	switch {
+	case len(s.Positional) > 0 && x.language.hasPositionalInputs:
+		parameters = s.Positional
+	case e.owner == nil && e.hasInputs, len(inputs) > 1:
+		parameters = []string{"args"}
+	}
+	result := ""
+	switch {
+	case s.returnType() != nil:
+		result = x.language.describe(&api.Member{Type: x.typeOf(s.returnType(), true)})
+	case e.owner != nil && len(outputs) == 1 && x.options["liftSingleValueMethodReturns"] == true:
+		result = "the result's only value"
+	case e.hasResult:
+		result = "result"
+	}
+	switch {
+	case s.Plain == false:
+		result += ", only as an Output"
+	case e.owner != nil && s.Outputs != nil && s.Outputs.Plain == true:
+		result += ", not as an Output"
+	}
+	return strings.TrimSpace("(" + strings.Join(parameters, ", ") + ") " + result)
 }
 
 func defaultOf(p *property) string {

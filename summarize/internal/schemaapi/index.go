@@ -72,7 +72,7 @@ func newIndex(s *schema, language *Language) (*Index, error) {
 
 // placesOf must be called in the order of the entries, since Go gives a name to whoever asks first.
 func (x *Index) placesOf(e *entry) places {
-	kind := map[group]api.Kind{resources: api.Resource, types: api.Enum, functions: api.Function, config: api.Config}[e.key.group]
+	kind := [...]api.Kind{resources: api.Resource, types: api.Enum, functions: api.Function, config: api.Config}[e.key.group]
 	switch {
 	case len(e.overlayLanguages) > 0 && !slices.Contains(e.overlayLanguages, x.language.schemaKey):
 		return places{}

@@ -25,7 +25,7 @@ type verdict struct {
 }
 
 const (
-	readsOtherType  = "Code that reads it no longer compiles."
+	readsOtherType  = "Code that expects the old type no longer compiles."
 	passesOtherType = "Code that passes the old type no longer compiles."
 )
 

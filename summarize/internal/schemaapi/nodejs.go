@@ -38,10 +38,10 @@ func judgeNodeJS(c change) verdict {
 	case rules.OutputNowOptional:
 		return breaksIf(c.new.Type.Name != anyOutputType, "Code that does not expect undefined no longer compiles.")
 	case rules.OutputTypeNarrowed:
-		return breaksIf(hasAnyOutput(c.old.Type), "Code that takes it for another type no longer compiles.")
+		return breaksIf(hasAnyOutput(c.old.Type), "Code that takes any for another type no longer compiles.")
 	case rules.OutputTypeChanged, rules.ListBecameSingle:
 		if c.new.Type.Name == anyOutputType {
-			return verdict{rules.Warning, "Code that reads it still compiles, but may get another type."}
+			return verdict{rules.Warning, "Code still compiles, but may get a value of another type."}
 		}
 	case rules.EnumValueChanged:
 		return verdict{rules.Breaking, "Code that writes the old value as a literal no longer compiles."}

@@ -115,6 +115,21 @@ func TestVerdicts(t *testing.T) {
 			disk(`"properties":{"bucket":{"$ref":"/aws/<v6.1.0|v7.0.0>/schema.json#/resources/aws:s3%2Fbucket:Bucket"}}`),
 			[]string{"go breaking output-type-changed Disk.Bucket *aws:s3/bucket:Bucket@v6 → *aws:s3/bucket:Bucket@v7"},
 		},
+		{
+			"a function gets its first input",
+			`"functions":{"acme:index:getZones":{<|"inputs":{"properties":{"region":{"type":"string"}}},>"outputs":{"properties":{"id":{"type":"string"}}}}}`,
+			[]string{
+				"nodejs breaking signature-changed getZones () result → (args) result",
+				"go breaking signature-changed GetZones () result → (args) result",
+				"dotnet breaking signature-changed GetZones () result → (args) result",
+				"java breaking signature-changed AcmeFunctions.getZones () result → (args) result",
+			},
+		},
+		{"a function returns another plain type", `"functions":{"acme:index:count":{"outputs":{"type":"<integer|number>"}}}`, []string{
+			"go breaking signature-changed Count () int → () float64",
+			"dotnet breaking signature-changed Count () int → () double",
+			"java breaking signature-changed AcmeFunctions.count () Integer → () Double",
+		}},
 		{"the import path", `"language":{"go":{"importBasePath":"example.com/sdk/<v4|v5>/go/acme"}}`, []string{
 			"go breaking package-renamed example.com/sdk/v4/go/acme example.com/sdk/v4/go/acme → example.com/sdk/v5/go/acme",
 		}},
