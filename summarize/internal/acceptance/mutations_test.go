@@ -266,8 +266,8 @@ const seedsPerMutation = 2
 
 func TestAMutationGivesExactlyItsFinding(t *testing.T) {
 	tested := map[rules.ID]bool{}
-	// These never come alone or have no mirror, so they have tests of their own.
-	for _, rule := range []rules.ID{rules.ParametersShifted, rules.ImportFails, rules.ImportStillFails, rules.ImportUndeclared, rules.NameUnknown} {
+	// These never come alone, have no mirror or are not Python's, so they have tests of their own.
+	for _, rule := range []rules.ID{rules.ParametersShifted, rules.ImportFails, rules.ImportStillFails, rules.ImportUndeclared, rules.NameUnknown, rules.SignatureChanged} {
 		tested[rule] = true
 	}
 	for i, m := range slices.Concat(propertyMutations(), definitionMutations(), packageMutations()) {
@@ -297,7 +297,6 @@ func TestAMutationGivesExactlyItsFinding(t *testing.T) {
 			})
 		}
 	}
-	tested[rules.SignatureChanged] = true // Python has no such finding; schemaapi tests it
 	for _, rule := range rules.Table {
 		if !tested[rule.ID] {
 			t.Errorf("no mutation gives %s", rule.ID)
