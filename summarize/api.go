@@ -24,7 +24,7 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	if err := cmp.Or(checkRules(opts), checkLanguages(opts.Languages)); err != nil {
 		return err
 	}
-	in := analysis.Input{Old: oldSDK, New: newSDK, OldSchema: opts.OldSchema, NewSchema: opts.NewSchema, Progress: opts.Progress}
+	in := analysis.Input{Old: oldSDK, New: newSDK, OldSchema: opts.OldSchema, NewSchema: opts.NewSchema, NewGenerator: opts.NewGenerator, Progress: opts.Progress}
 	for _, file := range report.Files {
 		in.Files = append(in.Files, file.pair())
 	}

@@ -23,6 +23,9 @@ type Options struct {
 	// Program, if set, is a Python program that uses the SDK. The report then says which of its lines
 	// meet each change. Virtual environments and generated SDKs in it are skipped.
 	Program fs.FS
+	// NewGenerator says that the caller has just written the new SDK with another version of Pulumi's
+	// generator. Code in _utilities.py that this package does not know then counts as the generator's.
+	NewGenerator bool
 	// FilesOnly skips reading the API, which a listing or a patch does not need. The report then
 	// has no changes, and no file has a cause.
 	FilesOnly bool
