@@ -50,7 +50,7 @@ type File struct {
 	Problem *pysyntax.Error
 }
 
-// ReadProgram parses a program. It leaves out hidden folders, installed packages and generated SDKs.
+// ReadProgram parses a program. It leaves out tools' caches, installed packages and generated SDKs.
 func ReadProgram(tree fs.FS) (*Program, error) {
 	search := &search{tree: tree, program: &Program{}}
 	if err := search.visit("."); err != nil {
@@ -99,7 +99,7 @@ func (s *search) visit(folder string) error {
 	for _, child := range children {
 		name := path.Join(folder, child.Name())
 		switch {
-		case strings.HasPrefix(child.Name(), "."), toolcache.Is(child.Name()):
+		case toolcache.Is(child.Name()):
 		case child.IsDir():
 			err = s.visit(name)
 		case child.Type()&fs.ModeSymlink != 0:
