@@ -25,6 +25,10 @@ func (c *comparison) judgeReplacements() {
 			d.MayReplace = true
 		case d.Rule == rules.ResourceMoved, d.Rule == rules.TokenChanged && d.New.Kind == api.Resource:
 			note, spared := identityNote(d.Old, d.New, changed[d.Old])
+			if d.Guess && !keepsIdentity(d.Old, d.New) {
+				// An alias between two kinds of cloud resource would hand one's state to the other.
+				note = "No alias spares it: it will be replaced. Add one for " + d.Old.Token + " only if both manage the same thing in the cloud."
+			}
 			d.MayReplace, d.Detail = !spared, strings.TrimSpace(note+" "+d.Detail)
 			if !keepsIdentity(d.Old, d.New) {
 				d.Rule = rules.ResourceMoved
