@@ -2,13 +2,15 @@ package bot
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/regen"
@@ -18,23 +20,40 @@ import (
 // Verdict says whether a package's SDK matches its pinned schema.
 type Verdict struct {
 	Package, SDK string
+	// Leftovers are generated modules to delete, from the SDK's folder. The other fields are about the SDK without them.
+	Leftovers []string
 	// Differences are what regenerating would change in the API. A matching SDK has none.
 	Differences []summarize.Change
-	// ImportFaults are why Python cannot import the SDK as it is, whether or not it matches.
+	// ImportFaults are why Python cannot import the SDK, whether or not it matches.
 	ImportFaults []summarize.ImportFault
 }
 
 // Verify runs each package's pinned schema through the embedded generator, outside the working tree.
+// One package's failure does not stop the others.
 func (b *Bot) Verify(ctx context.Context, root string, tree project.Tree, scope Scope) ([]Verdict, error) {
+	settings, err := scope.Config(tree)
+	if err != nil {
+		return nil, err
+	}
+	packages, searchErr := detect.WithNative(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
+	packages, err = detect.Select(packages, scope.Packages...)
+	if err == nil && len(scope.Packages) > 0 {
+		searchErr = nil // what is broken was not asked for
+	}
 	var verdicts []Verdict
-	err := b.forEachPackage(ctx, tree, scope, func(pkg project.Package, _ config.Config) error {
+	failures := []error{searchErr, err}
+	for _, pkg := range packages {
 		verdict, err := b.verify(ctx, root, pkg)
 		if err == nil {
 			verdicts = append(verdicts, verdict)
+		} else {
+			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
 		}
-		return err
-	})
-	return verdicts, err
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return verdicts, errors.Join(failures...)
 }
 
 func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) (Verdict, error) {
@@ -64,14 +83,32 @@ func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) (Ver
 			fresh[change.Path] = change.After.Data
 		}
 	}
+	// The schema only adds which of its members a fault comes from.
+	plain, _ := regen.Normalize(schema.Data)
+	verdict, err := judgeSDK(pkg, committed, fresh, plain)
+	if err != nil || len(verdict.Differences)+len(verdict.ImportFaults) == 0 {
+		return verdict, err
+	}
+
+	leftovers := leftoverModules(committed, fresh)
+	if len(leftovers) == 0 || isImportedByHand(leftovers, fresh, prepared.Generated) {
+		return verdict, nil
+	}
+	for _, name := range leftovers {
+		delete(committed, name)
+	}
+	verdict, err = judgeSDK(pkg, committed, fresh, plain)
+	verdict.Leftovers = leftovers
+	return verdict, err
+}
+
+func judgeSDK(pkg project.Package, committed, fresh regen.Files, schema []byte) (Verdict, error) {
 	report, err := summarize.Compare(committed.FS(), fresh.FS(), summarize.Options{})
 	if err != nil {
 		return Verdict{}, err
 	}
 	verdict := Verdict{Package: pkg.ID(), SDK: pkg.SDK, Differences: slices.DeleteFunc(report.Changes, isAboutRunning)}
-	// The schema only adds which of its members a fault comes from.
-	plain, _ := regen.Normalize(schema.Data)
-	verdict.ImportFaults, err = summarize.CheckImport(committed.FS(), plain)
+	verdict.ImportFaults, err = summarize.CheckImport(committed.FS(), schema)
 	return verdict, err
 }
 

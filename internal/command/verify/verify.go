@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
@@ -26,8 +27,15 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		return err
 	}
 	verdicts, err := local.Verify(ctx, tree.Top, tree, scope)
-	var stale, broken []string
+	var stale, broken, untidy []string
 	for _, verdict := range verdicts {
+		if len(verdict.Leftovers) > 0 {
+			untidy = append(untidy, verdict.Package)
+			env.Print(fmt.Sprintf("%s: a generator left these modules behind, and nothing exports them. Delete them:\n", verdict.Package))
+		}
+		for _, name := range verdict.Leftovers {
+			env.Print("  " + path.Join(verdict.SDK, name) + "\n")
+		}
 		if len(verdict.ImportFaults) > 0 {
 			broken = append(broken, verdict.Package)
 			env.Print(fmt.Sprintf("%s: Python cannot import %s:\n", verdict.Package, verdict.SDK))
@@ -38,12 +46,16 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		if len(verdict.Differences) > 0 {
 			stale = append(stale, verdict.Package)
 			env.Print(fmt.Sprintf("%s: %s does not match its schema. Regenerating it would change:\n", verdict.Package, verdict.SDK))
-		} else if len(verdict.ImportFaults) == 0 {
+		} else if len(verdict.ImportFaults)+len(verdict.Leftovers) == 0 {
 			env.Print(fmt.Sprintf("%s: %s matches its schema.\n", verdict.Package, verdict.SDK))
 		}
 		for _, change := range verdict.Differences {
 			env.Print("  " + describeDifference(change) + "\n")
 		}
+	}
+	if len(untidy) > 0 {
+		err = errors.Join(err, fault.Gate("the SDK has modules that its schema no longer gives: %s", strings.Join(untidy, ", ")).
+			Hint("delete them with `git rm`; a generator that writes over the old SDK leaves them there"))
 	}
 	if len(broken) > 0 {
 		err = errors.Join(err, fault.Gate("Python cannot import the SDK of %s", strings.Join(broken, ", ")).
