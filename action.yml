@@ -28,6 +28,8 @@ inputs:
     description: The branch to upgrade. Without it, the config's, else the default branch.
   dry-run:
     description: Print what would be done, and write nothing to GitHub.
+  allow-code:
+    description: In mode run, false refuses a package whose upgrade runs commands or a plugin, so that none runs beside a token that can write.
   plan:
     description: The file that mode plan writes and mode publish reads, from the workspace. Without it, sdkregen-plan.json in the runner's temporary folder.
   fail-on:
@@ -158,6 +160,7 @@ runs:
         INPUT_VERSION: ${{ inputs.version }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_DRY_RUN: ${{ inputs.dry-run }}
+        INPUT_ALLOW_CODE: ${{ inputs.allow-code }}
         INPUT_PLAN: ${{ inputs.plan }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_NAME: ${{ inputs.name }}

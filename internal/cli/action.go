@@ -86,6 +86,7 @@ func runMode(ctx context.Context, env command.Env, in action.Inputs) (command.Ou
 		return publish.Run(ctx, env, plan, publish.Options{Scope: scope, Repo: in.Repo, DryRun: in.DryRun})
 	}
 	opts := run.Options{Scope: scope, Repo: in.Repo, Base: in.Base, To: in.Version, DryRun: in.DryRun, Local: in.Mode == action.Local}
+	opts.RefuseCode = in.RefuseCode
 	if in.Mode == action.Plan {
 		opts.PlanOut = plan
 		// Writing the plan reports a folder that could not be made.

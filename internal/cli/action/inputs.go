@@ -37,7 +37,7 @@ type Inputs struct {
 	Repo, Directory, Config string
 	Packages                []string
 	Version, Base, Plan     string
-	DryRun                  bool
+	DryRun, RefuseCode      bool
 	FailOn                  string
 	// Settings are those of config.Settings that have a value.
 	Settings map[string]string
@@ -73,6 +73,11 @@ func ReadInputs(getenv func(string) string) (Inputs, error) {
 	if in.DryRun, err = textfile.Literal("the input dry-run", cmp.Or(input("dry-run"), "false")).Bool(); err != nil {
 		return in, err
 	}
+	allowCode, err := textfile.Literal("the input allow-code", cmp.Or(input("allow-code"), "true")).Bool()
+	if err != nil {
+		return in, err
+	}
+	in.RefuseCode = !allowCode
 	event := getenv("GITHUB_EVENT_NAME")
 	if in.Mode == "" && (event == "pull_request" || event == "pull_request_target") {
 		in.Mode = Review
@@ -85,6 +90,8 @@ func (in Inputs) checkCombination() error {
 	switch {
 	case in.DryRun && in.Mode == Local:
 		return fault.Input("mode local changes the working tree, so it has no dry run").Hint("use mode run with dry-run")
+	case in.RefuseCode && in.Mode != Run:
+		return fault.Input("the input allow-code is for mode run, and would hold nothing back in mode %s", in.Mode).Hint("remove it")
 	case in.AppID == "" && in.AppKey != "":
 		return fault.Input("the input app-key is set, but app-id is empty").Hint("set both, or neither")
 	case in.AppID != "" && in.AppKey == "":

@@ -11,8 +11,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/command/publish"
+	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Options are the command's flags, with what the workflow's event adds to them.
@@ -21,6 +24,8 @@ type Options struct {
 	Repo, Base, To  string
 	PlanOut, Report string
 	DryRun, Local   bool
+	// RefuseCode fails each package whose upgrade would run commands or a plugin.
+	RefuseCode bool
 	// Comment is a command in a comment, to act on in place of the usual pass.
 	Comment *bot.Command
 	// Idle is set for an event that asks for nothing. The plan is then empty.
@@ -55,6 +60,9 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 	if err != nil {
 		return command.Outcome{}, err
 	}
+	if opts.RefuseCode {
+		worker.CheckPackage = refuseCode
+	}
 	planned := bot.Planned{Plan: pullreq.NewPlan(repo.Forge.Repo.String())}
 	var planErr error
 	if !opts.Idle {
@@ -76,6 +84,14 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 	}
 	outcome.Report = report
 	return outcome, errors.Join(planErr, err)
+}
+
+func refuseCode(pkg project.Package, _ config.Config) error {
+	if !pkg.RunsCode {
+		return nil
+	}
+	return fault.Input("its upgrade runs commands or a plugin, which this job refuses because it can write to the repository (allow-code is false)").
+		Hint("delete this workflow and run `sdkregen init` again: it then writes two jobs, and the one that runs code can only read")
 }
 
 // savePlan returns the name once that file is written. For "" it does nothing.
