@@ -30,7 +30,8 @@ func initCommand(env *command.Env) *cobra.Command {
 		Short: "Write this repository's workflow, and its config if it needs one",
 		Long: `Detect the repository and write its workflow. A bridged provider and a Pulumi project need no
 flags. For any other SDK, name the upstream and its schema, and a config is written too.
-A Python project with SDKs from PyPI gets a workflow that reviews the pull requests which move them.
+A Python project with SDKs from PyPI gets a workflow that reviews the pull requests which move them,
+and so does a native provider.
 No file is overwritten, and no network is used.`,
 		Example: `  sdkregen init
   sdkregen init --upstream pulumi/pulumi-tls --schema-path provider/cmd/pulumi-resource-tls/schema.json
@@ -51,7 +52,7 @@ No file is overwritten, and no network is used.`,
 	}
 	cmd.Flags().StringVar(&opts.Version, "version", "", "the upstream `version` that the SDK has now (default: what the SDK says)")
 	cmd.Flags().BoolVar(&opts.App, "app", false, "publish as a GitHub App, whose pull requests start your checks")
-	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the files, and write nothing")
+	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the files and the steps, and write nothing")
 	return cmd
 }
 
@@ -61,7 +62,7 @@ func demoCommand(env *command.Env) *cobra.Command {
 		Use:   "demo [OLD_SCHEMA NEW_SCHEMA]",
 		Short: "Run the whole pass against a local GitHub, with no network or account",
 		Long: `Start a local GitHub, publish a release of a sample provider, run the real pass and show the
-pull opts. Then publish another, which breaks a line of the sample program, and show the update
+pull request. Then publish another, which breaks a line of the sample program, and show the update
 with its mend. Given two schemas, use those.`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 0 && len(args) != 2 {

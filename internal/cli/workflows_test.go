@@ -61,6 +61,13 @@ func TestInitWorkflowInOneJob(t *testing.T) {
 	if result := comment("/sdkregen use 1.2.0"); w.pinAt(botBranch) != "1.2.0" {
 		t.Errorf("the command was not obeyed:\n%s", result.Log)
 	}
+
+	config, _ := w.Repo.ReadFile("main", ".sdkregen.yml")
+	w.Repo.CommitFiles(ghfake.Files{".sdkregen.yml": config + "    commands:\n      after: exit 1\n"})
+	workflow.Event, workflow.Payload = "", ""
+	if result := acttest.Try(t, workflow); !result.Failed || !strings.Contains(result.Log, "`sdkregen init` again") {
+		t.Errorf("commands that came later should be refused:\n%s", result.Log)
+	}
 }
 
 func TestInitWorkflowInTwoJobs(t *testing.T) {

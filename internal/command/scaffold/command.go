@@ -36,6 +36,9 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 	for _, pkg := range setup.Packages {
 		env.Log.Infof("found %s (%s): upstream %s, SDK in %s", pkg.ID(), pkg.Kind, cmp.Or(pkg.Upstream.Registry, pkg.Upstream.GitHub), pkg.SDK)
 	}
+	for _, pkg := range setup.Native {
+		env.Log.Infof("found %s (%s): schema %s, SDK in %s", pkg.ID(), pkg.Kind, pkg.SchemaFile, pkg.SDK)
+	}
 	if setup.ReviewedProjects > 0 {
 		env.Log.Infof("found Pulumi projects in Python whose SDKs other pull requests move: %d", setup.ReviewedProjects)
 	}
@@ -45,23 +48,25 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		for _, file := range setup.Files {
 			documents = append(documents, "# "+file.Path+"\n"+file.Text)
 		}
-		env.Print(strings.Join(documents, "---\n"))
+		env.Print(strings.Join(documents, "---\n") + "\n")
+		// As comments, the steps leave the output valid YAML.
+		for line := range strings.Lines(stepsText(setup, foresee(tree, setup.Files), opts.App)) {
+			env.Print(strings.TrimSpace("# "+line) + "\n")
+		}
 		return nil
 	}
 	outcomes, err := Write(tree.Top, setup.Files)
 	if err == nil {
-		env.Print(setupText(setup, outcomes, opts.App))
+		env.Print(outcomesText(setup.Files, outcomes) + "\n" + stepsText(setup, outcomes, opts.App))
 	}
 	return err
 }
 
-func setupText(setup Setup, outcomes []Outcome, app bool) string {
+func outcomesText(files []File, outcomes []Outcome) string {
 	var text strings.Builder
-	var written []string
-	for i, file := range setup.Files {
+	for i, file := range files {
 		switch outcomes[i] {
 		case Written:
-			written = append(written, file.Path)
 			fmt.Fprintf(&text, "Wrote %s.\n", file.Path)
 		case AlreadyThere:
 			fmt.Fprintf(&text, "%s is up to date.\n", file.Path)
@@ -69,17 +74,32 @@ func setupText(setup Setup, outcomes []Outcome, app bool) string {
 			fmt.Fprintf(&text, "Kept %s, which is there already. Add --dry-run to see what init would write.\n", file.Path)
 		}
 	}
+	return text.String()
+}
+
+func stepsText(setup Setup, outcomes []Outcome, app bool) string {
+	var text strings.Builder
+	var written []string
+	for i, file := range setup.Files {
+		if outcomes[i] == Written {
+			written = append(written, file.Path)
+		}
+	}
 	steps := setup.Steps
 	if len(written) > 0 {
 		steps = append([]string{"Commit " + strings.Join(written, " and ") + " to the default branch."}, steps...)
 	}
-	text.WriteString("\nTo finish:\n")
+	text.WriteString("To finish:\n")
 	for i, step := range steps {
 		fmt.Fprintf(&text, "  %d. %s\n", i+1, strings.ReplaceAll(strings.ReplaceAll(step, "\n", "\n     "), "     \n", "\n"))
 	}
 	if setup.ReviewedProjects > 0 {
 		text.WriteString("\nEach pull request that moves an SDK then gets a comment with the lines that it breaks.\n")
 		text.WriteString("`sdkregen impact` says now what the latest releases would break.\n")
+	}
+	if len(setup.Native) > 0 {
+		text.WriteString("\nEach pull request that changes the SDK then gets a comment on what it breaks.\n")
+		text.WriteString("`sdkregen verify` says now whether the SDK matches its schema.\n")
 	}
 	if len(setup.Packages) == 0 {
 		return text.String()

@@ -31,7 +31,7 @@ func (r Request) configFromFlags(ctx context.Context) (config.Config, []project.
 		}
 		entry.Version = version.String()
 	}
-	packages, err := r.packages(settings)
+	packages, err := detect.Packages(r.search(settings))
 	if errors.Is(err, detect.ErrNoPackage) {
 		return settings, nil, whatIsMissing(*entry)
 	} else if err != nil {
@@ -70,7 +70,7 @@ func whatIsMissing(entry config.Package) error {
 			Hint("add --schema-path, --schema-asset or --schema-url; the usual place is --schema-path %s",
 				config.UsualSchemaPath(strings.TrimPrefix(path.Base(upstream), "pulumi-")))
 	}
-	return fault.Input("found no bridged provider, no Pulumi project in Python or with packages, and no %s, so the upstream has to be named", config.FileName).
+	return fault.Input("found no bridged or native provider, no Pulumi project in Python or with packages, and no %s, so the upstream has to be named", config.FileName).
 		Hint("for a Pulumi provider, pass --upstream OWNER/NAME --schema-path PATH; for a Terraform provider, --registry NAMESPACE/TYPE")
 }
 

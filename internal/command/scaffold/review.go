@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,14 +13,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 )
-
-// renovateConfigs are the places where Renovate looks in a repository on GitHub, but for package.json.
-var renovateConfigs = []string{
-	"renovate.json", "renovate.json5", ".github/renovate.json", ".github/renovate.json5", ".renovaterc", ".renovaterc.json", ".renovaterc.json5",
-}
-
-// dependabotForPython matches an entry of dependabot.yml that covers pip, Poetry or uv.
-var dependabotForPython = regexp.MustCompile(`(?m)^[^#\n]*package-ecosystem["']?\s*:\s*["']?(pip|uv)\b`)
 
 // projectsToReview returns the Python projects for which someone else's pull requests move SDKs.
 func projectsToReview(tree fs.FS, dir string, packages []project.Package) []pydeps.Project {
@@ -44,17 +35,12 @@ func projectsToReview(tree fs.FS, dir string, packages []project.Package) []pyde
 func (s *Setup) addReview(r Request, projects []pydeps.Project) error {
 	err := s.addWorkflow(r.Tree, workflow{Review: true, Dir: r.Dir})
 	s.Steps = append(s.Steps, `Settings > Rules: make the check "review" required. It passes where a pull request moves no SDK.`)
-	if !hasUpdateBot(r.Tree) {
+	if len(projects) > 0 && !hasBotForPython(r.Tree) {
 		s.Steps = append(s.Steps, "Have a bot open the pull requests that move SDKs from PyPI, as none does here. Either install Renovate\n"+
 			"(https://github.com/apps/renovate), or switch Dependabot on with this in .github/dependabot.yml:\n\n"+dependabotConfig(projects))
 	}
 	s.ReviewedProjects = len(projects)
 	return err
-}
-
-func hasUpdateBot(tree fs.FS) bool {
-	return slices.ContainsFunc(renovateConfigs, func(name string) bool { return exists(tree, name) }) ||
-		dependabotForPython.MatchString(textOf(tree, ".github/dependabot.yml")+"\n"+textOf(tree, ".github/dependabot.yaml"))
 }
 
 // dependabotConfig covers each folder that has a project's dependency files.

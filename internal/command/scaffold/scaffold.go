@@ -12,6 +12,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/detect"
+	"github.com/sdkregen/sdkregen/internal/project/native"
+	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
@@ -30,7 +32,8 @@ type Request struct {
 
 // Setup is all that a repository needs.
 type Setup struct {
-	Packages []project.Package
+	// Packages get the upgrade workflow, and Native, the native providers, the review workflow.
+	Packages, Native []project.Package
 	// ReviewedProjects counts the Python projects that get the review workflow.
 	ReviewedProjects int
 	Files            []File
@@ -49,29 +52,34 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 	}
 	var setup Setup
 	if len(r.Settings) == 0 && r.Version == "" {
-		setup.Packages, err = r.packages(settings)
+		err = setup.addDetected(r, settings)
 	} else {
 		err = setup.addConfig(ctx, r, settings.Path)
 	}
 	if err != nil && !errors.Is(err, detect.ErrNoPackage) {
 		return Setup{}, err
 	}
-	toReview := projectsToReview(r.Tree, r.Dir, setup.Packages)
-	if len(setup.Packages)+len(toReview) == 0 {
+	var toReview []pydeps.Project
+	if len(setup.Native) == 0 { // a provider's projects are its examples and tests
+		toReview = projectsToReview(r.Tree, r.Dir, setup.Packages)
+	}
+	if len(setup.Packages)+len(setup.Native)+len(toReview) == 0 {
 		return Setup{}, whatIsMissing(config.Package{})
 	}
 	if len(setup.Packages) > 0 {
 		w := workflow{
 			Dir: r.Dir, App: r.App, Minute: minuteFor(setup.Packages[0].ID()),
 			TwoJobs: slices.ContainsFunc(setup.Packages, func(pkg project.Package) bool { return pkg.RunsCode }),
+			OnPush:  slices.ContainsFunc(setup.Packages, isBridged),
 			Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
 		}
 		if err := setup.addWorkflow(r.Tree, w); err != nil {
 			return Setup{}, err
 		}
-		setup.Steps = stepsByHand(r.Tree, w, settings, setup.Packages)
+		setup.Steps = append(setup.Steps, stepsByHand(w, settings, setup.Packages)...)
+		setup.replaceOldTooling(r, settings.Path)
 	}
-	if len(toReview) == 0 {
+	if len(setup.Native)+len(toReview) == 0 {
 		return setup, nil
 	}
 	err = setup.addReview(r, toReview)
@@ -83,13 +91,28 @@ func (s *Setup) addWorkflow(tree fs.FS, w workflow) (err error) {
 	if otherSpelling := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(tree, otherSpelling) {
 		file.Path = otherSpelling
 	}
+	if w.TwoJobs && exists(tree, file.Path) && !strings.Contains(textOf(tree, file.Path), "publish") {
+		s.Steps = append(s.Steps, "Delete "+file.Path+" and run init again. It has one job, but an upgrade now runs code, which needs a job of its own.")
+	}
 	file.Text, err = w.render()
 	s.Files = append(s.Files, file)
 	return err
 }
 
-func (r Request) packages(settings config.Config) ([]project.Package, error) {
-	return detect.Packages(project.Search{Tree: r.Tree, Dir: r.Dir, Config: settings, Log: r.Log})
+func (r Request) search(settings config.Config) project.Search {
+	return project.Search{Tree: r.Tree, Dir: r.Dir, Config: settings, Log: r.Log}
+}
+
+func (s *Setup) addDetected(r Request, settings config.Config) error {
+	found, err := detect.WithNative(r.search(settings))
+	for _, pkg := range found {
+		if pkg.Kind == native.Kind {
+			s.Native = append(s.Native, pkg)
+		} else {
+			s.Packages = append(s.Packages, pkg)
+		}
+	}
+	return err
 }
 
 // addConfig takes the packages from the flags. present is the path of the config that is there, or "".
@@ -99,11 +122,14 @@ func (s *Setup) addConfig(ctx context.Context, r Request, present string) error 
 	if err == nil {
 		file.Text = renderConfig(settings.Packages[0])
 	}
-	if present != "" && (present != file.Path || !sameText(textOf(r.Tree, present), file.Text)) {
-		return fault.Input("%s is there already, and init overwrites nothing", present).Hint("put the settings into that file, and run init without them")
+	if present != "" {
+		// No flag stands for the bridge's line, which an earlier run may have added.
+		text := strings.ReplaceAll(textOf(r.Tree, present), "\r\n", "\n")
+		if present != file.Path || strings.Replace(text, bridgeLine, "", 1) != file.Text {
+			return fault.Input("%s is there already, and init overwrites nothing", present).Hint("put the settings into that file, and run init without them")
+		}
+		file.Text = text
 	}
 	s.Packages, s.Files = packages, append(s.Files, file)
 	return err
 }
-
-func sameText(a, b string) bool { return strings.ReplaceAll(a, "\r\n", "\n") == b }

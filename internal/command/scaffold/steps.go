@@ -2,7 +2,6 @@ package scaffold
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // stepsByHand lists the settings that no commit can make, and what only the user can know.
-func stepsByHand(tree fs.FS, w workflow, settings config.Config, packages []project.Package) []string {
+func stepsByHand(w workflow, settings config.Config, packages []project.Package) []string {
 	var steps []string
 	add := func(format string, args ...any) { steps = append(steps, fmt.Sprintf(format, args...)) }
 	if w.App {
@@ -40,9 +39,6 @@ func stepsByHand(tree fs.FS, w workflow, settings config.Config, packages []proj
 	slices.Sort(passed)
 	if len(passed) > 0 && w.TwoJobs {
 		add("In the workflow's step plan, set what commands.env passes on: %s.", strings.Join(slices.Compact(passed), ", "))
-	}
-	if old := workflowsFolder + "/upgrade-provider.yml"; exists(tree, old) {
-		add("Actions: disable the workflow %s, or each release gets two pull requests.", old)
 	}
 	return steps
 }

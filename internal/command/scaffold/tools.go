@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/bridged"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
@@ -16,6 +18,10 @@ type tools struct {
 	// Mise are the folders in which to run mise.
 	Mise                      []string
 	Go, Pulumi, Pulumictl, UV bool
+	// GoCache is whether the build compiles Go, whoever installs it.
+	GoCache bool
+	// Java, Gradle, Node and DotNet are versions, or "" for none.
+	Java, Gradle, Node, DotNet string
 	// Poetry is a requirement for pipx, or "".
 	Poetry string
 }
@@ -28,15 +34,31 @@ func toolsFor(tree fs.FS, packages []project.Package) (needed tools) {
 		}
 		mise := needed.addMise(tree, pkg)
 		programs := slices.Clone(pkg.Programs)
-		if slices.Contains(programs, "make") && strings.Contains(textOf(tree, path.Join(pkg.Dir, "Makefile")), "pulumictl") {
-			programs = append(programs, "pulumictl")
+		if isBridged(pkg) {
+			programs = append(programs, bridged.Programs(tree, pkg)...)
 		}
 		if pkg.RunsCommands && (exists(tree, path.Join(pkg.Dir, "go.mod")) || exists(tree, path.Join(pkg.Dir, "provider/go.mod"))) {
 			programs = append(programs, "go")
 		}
-		needed.Go = needed.Go || slices.Contains(programs, "go") && !provides(mise, "go|golang")
-		needed.Pulumi = needed.Pulumi || slices.Contains(programs, "pulumi") && !provides(mise, "pulumi")
-		needed.Pulumictl = needed.Pulumictl || slices.Contains(programs, "pulumictl") && !provides(mise, "pulumictl")
+		lacks := func(program, namesInMise string) bool {
+			return slices.Contains(programs, program) && !provides(mise, namesInMise)
+		}
+		needed.GoCache = needed.GoCache || slices.Contains(programs, "go")
+		needed.Go = needed.Go || lacks("go", "go|golang")
+		needed.Pulumi = needed.Pulumi || lacks("pulumi", "pulumi")
+		needed.Pulumictl = needed.Pulumictl || lacks("pulumictl", "pulumictl")
+		if lacks("java", "java") || lacks("gradle", "java") {
+			needed.Java = javaVersion(tree, pkg.Dir)
+		}
+		if lacks("gradle", "gradle|gradle-distributions") {
+			needed.Gradle = gradleVersion(tree, needed.Java)
+		}
+		if lacks("node", "node|nodejs") {
+			needed.Node = cmp.Or(versionInWorkflows(tree, "node"), "lts/*")
+		}
+		if lacks("dotnet", "dotnet|dotnet-core|vfox-dotnet") {
+			needed.DotNet = cmp.Or(versionInWorkflows(tree, "dotnet"), "8.0.x")
+		}
 		for _, input := range pkg.Inputs {
 			switch name := path.Base(input); {
 			case name == "uv.lock" && !provides(mise, "uv"):

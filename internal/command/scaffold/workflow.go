@@ -30,8 +30,10 @@ type workflow struct {
 	Minute uint32
 	// TwoJobs keeps the upstream's code away from the token that can write.
 	TwoJobs bool
-	App     bool
-	Tools   tools
+	// OnPush also starts the workflow when someone pushes to an upgrade's branch.
+	OnPush bool
+	App    bool
+	Tools  tools
 	// Secrets are variables for the plan, each from the secret of its name.
 	Secrets []string
 }
@@ -52,9 +54,12 @@ func (w workflow) Name() string {
 
 var notInFileName = regexp.MustCompile(`[^\pL\pN_]+`)
 
-func (w workflow) path() string {
-	return workflowsFolder + "/" + strings.Trim(notInFileName.ReplaceAllString(w.Name(), "-"), "-") + ".yml"
+// Slug names the workflow's file and its cache.
+func (w workflow) Slug() string {
+	return strings.Trim(notInFileName.ReplaceAllString(w.Name(), "-"), "-")
 }
+
+func (w workflow) path() string { return workflowsFolder + "/" + w.Slug() + ".yml" }
 
 func (w workflow) render() (string, error) {
 	for _, dir := range append([]string{w.Dir}, w.Tools.Mise...) {

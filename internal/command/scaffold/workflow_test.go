@@ -13,12 +13,15 @@ import (
 	"github.com/sdkregen/sdkregen/internal/testenv"
 )
 
-// everyWorkflow returns one for each combination of the template's branches.
+// everyWorkflow returns one for each combination of the template's parts.
 func everyWorkflow(t *testing.T) map[string]workflow {
 	all := map[string]workflow{}
 	for bits := range 1 << 11 {
 		on := func(bit int) bool { return bits>>bit&1 == 1 }
-		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), App: on(1), Review: on(10), Tools: tools{Go: on(2), Pulumi: on(3), Pulumictl: on(4), UV: on(5)}}
+		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), OnPush: on(3), App: on(1), Review: on(10), Tools: tools{Go: on(2), Pulumi: on(2), Pulumictl: on(2), GoCache: on(3), UV: on(5)}}
+		if on(4) {
+			w.Tools.Java, w.Tools.Gradle, w.Tools.Node, w.Tools.DotNet = "11", "8.10", "lts/*", "8.0.x"
+		}
 		if on(6) {
 			w.Dir = `it's a "folder": #1`
 		}
@@ -92,6 +95,12 @@ func TestEveryWorkflowKeepsCodeAndCredentialsApart(t *testing.T) {
 			}
 			require(job.Steps[0].With["persist-credentials"] == "false" || w.Review && len(job.Steps) == 1, "the checkout keeps its credentials")
 			for _, step := range job.Steps {
+				require(name != "upgrade" || step.Uses != "sdkregen/sdkregen@v1" || step.With["allow-code"] == "false", "code may run beside a token that writes")
+				if strings.HasPrefix(step.Uses, "actions/cache") {
+					// GitHub restores a cache only to the path that it was saved from.
+					require(name == "plan" && strings.HasPrefix(step.With["path"], "${{ runner.temp }}/sdkregen-"), "another job could restore the cache")
+					require(strings.Contains(text, "GOCACHE: "+step.With["path"]+"\n"), "Go does not use the cache")
+				}
 				for input := range step.With {
 					require(step.Uses != "sdkregen/sdkregen@v1" || action.Inputs[input] != nil, "the Action has no input "+input)
 				}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
@@ -44,16 +45,32 @@ func Write(top string, files []File) ([]Outcome, error) {
 	return outcomes, nil
 }
 
+// foresee returns what Write would do.
+func foresee(tree fs.FS, files []File) []Outcome {
+	outcomes := make([]Outcome, len(files))
+	for i, file := range files {
+		if exists(tree, file.Path) {
+			outcomes[i] = outcomeOfExisting(tree, file)
+		}
+	}
+	return outcomes
+}
+
+func outcomeOfExisting(tree fs.FS, file File) Outcome {
+	if strings.ReplaceAll(textOf(tree, file.Path), "\r\n", "\n") == file.Text {
+		return AlreadyThere
+	}
+	return Kept
+}
+
 func create(root *os.Root, file File) (Outcome, error) {
 	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
 		return 0, err
 	}
 	created, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	switch {
-	case errors.Is(err, fs.ErrExist) && sameText(textOf(root.FS(), file.Path), file.Text):
-		return AlreadyThere, nil
 	case errors.Is(err, fs.ErrExist):
-		return Kept, nil
+		return outcomeOfExisting(root.FS(), file), nil
 	case err != nil:
 		return 0, err
 	}
