@@ -33,12 +33,12 @@ func TestInputs(t *testing.T) {
 
 func TestBadInputs(t *testing.T) {
 	for want, variables := range map[string]env{
-		`mode cannot be "publsh"`:          {"INPUT_MODE": "publsh"},
-		"use one of used, breaking, warning":     {"INPUT_FAIL_ON": "true"},
-		"dry-run: expected true or false":  {"INPUT_DRY_RUN": "maybe"},
-		"has no dry run":                   {"INPUT_DRY_RUN": "true", "INPUT_MODE": "local"},
-		"app-id is set, but app-key is":    {"INPUT_APP_ID": "1"},
-		"app-key is set, but app-id is em": {"INPUT_APP_KEY": "key"},
+		`mode cannot be "publsh"`:            {"INPUT_MODE": "publsh"},
+		"use one of used, breaking, warning": {"INPUT_FAIL_ON": "true"},
+		"dry-run: expected true or false":    {"INPUT_DRY_RUN": "maybe"},
+		"has no dry run":                     {"INPUT_DRY_RUN": "true", "INPUT_MODE": "local"},
+		"app-id is set, but app-key is":      {"INPUT_APP_ID": "1"},
+		"app-key is set, but app-id is em":   {"INPUT_APP_KEY": "key"},
 	} {
 		variables["INPUT_TOKEN"] = "to be masked"
 		in, err := action.ReadInputs(variables.get)
