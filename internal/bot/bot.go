@@ -5,7 +5,6 @@ package bot
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -37,7 +36,7 @@ type Scope struct {
 	Dir, ConfigPath string
 	// Settings are laid over the config file.
 	Settings map[string]string
-	// Packages are names for --package. None means all.
+	// Packages are names for --package, each perhaps with @PIN. None means all.
 	Packages []string
 	// To is a version to move to, whatever the config accepts.
 	To string
@@ -56,7 +55,7 @@ func (s Scope) Config(tree project.Tree) (config.Config, error) {
 func (b *Bot) packages(tree project.Tree, scope Scope, settings config.Config) ([]project.Package, error) {
 	found, searchErr := detect.Packages(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
 	if len(scope.Packages) > 0 {
-		chosen, err := detect.Select(found, scope.Packages...)
+		chosen, err := detect.Select(found, scope.PackageIDs()...)
 		if err != nil {
 			return nil, errors.Join(searchErr, err)
 		}
@@ -69,25 +68,6 @@ func (b *Bot) packages(tree project.Tree, scope Scope, settings config.Config) (
 	return found, searchErr
 }
 
-// forEachPackage does the work for every package in a working tree. One's failure does not stop the others.
-func (b *Bot) forEachPackage(ctx context.Context, tree project.Tree, scope Scope, work func(project.Package, config.Config) error) error {
-	settings, err := scope.Config(tree)
-	if err != nil {
-		return err
-	}
-	packages, err := b.packages(tree, scope, settings)
-	failures := []error{err}
-	for _, pkg := range packages {
-		if err := work(pkg, settings); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
-		}
-		if ctx.Err() != nil {
-			break
-		}
-	}
-	return errors.Join(failures...)
-}
-
 // candidates are the releases that a package could move to. The lists have the highest version first.
 type candidates struct {
 	pinned    *semver.Version
@@ -97,26 +77,28 @@ type candidates struct {
 	heldBack []upstream.Release
 }
 
-func (b *Bot) candidates(ctx context.Context, pkg project.Package) (found candidates, err error) {
-	if found.pinned, err = pkg.Pinned(ctx, b.Catalog); err != nil {
+func (b *Bot) candidates(ctx context.Context, pkg project.Package, pin project.Pin) (found candidates, err error) {
+	if found.pinned, err = pkg.Driver.Pinned(ctx, b.Catalog, pin); err != nil {
 		return found, err
 	}
-	source, err := b.Catalog.Source(pkg.Upstream)
+	source, err := b.Catalog.Source(pin.Upstream)
 	if err != nil {
 		return found, err
 	}
 	if found.published, err = source.Releases(ctx); err != nil {
 		return found, err
 	}
-	found.eligible, err = upstream.Eligible(ctx, source, found.published, pkg.Upstream, found.pinned, time.Now())
-	for !*pkg.Upstream.AllowMajor && found.pinned != nil && len(found.eligible) > 0 && found.eligible[0].Version.Major() > found.pinned.Major() {
+	found.eligible, err = upstream.Eligible(ctx, source, found.published, pin.Upstream, found.pinned, time.Now())
+	for !*pin.Upstream.AllowMajor && found.pinned != nil && len(found.eligible) > 0 && found.eligible[0].Version.Major() > found.pinned.Major() {
 		found.heldBack, found.eligible = append(found.heldBack, found.eligible[0]), found.eligible[1:]
 	}
 	return found, err
 }
 
-func (b *Bot) mentionHeldBack(pkg project.Package, found candidates) {
-	if len(found.heldBack) > 0 {
+func (b *Bot) mentionHeldBack(pkg project.Package, pin project.Pin, found candidates) {
+	if len(found.heldBack) > 0 && pin.Name != "" {
+		b.Log.Warnf("%s: %s is a new major version, which is only reported", pinID(pkg, pin), found.heldBack[0].Version)
+	} else if len(found.heldBack) > 0 {
 		b.Log.Warnf("%s: %s is a new major version, which is only reported; set allow-major, or pass --to %[2]s", pkg.ID(), found.heldBack[0].Version)
 	}
 }
@@ -125,9 +107,9 @@ func (b *Bot) workspace(root string, pkg project.Package) project.Workspace {
 	return project.Workspace{Root: root, Catalog: b.Catalog, Runner: pkg.Runner(b.Environ, b.Log), Getenv: b.Getenv, Log: b.Log}
 }
 
-func upstreamName(pkg project.Package) string {
-	if pkg.Upstream.Registry != "" {
-		return pkg.Upstream.Registry
+func upstreamName(pin project.Pin) string {
+	if pin.Upstream.Registry != "" {
+		return pin.Upstream.Registry
 	}
-	return pkg.Upstream.GitHub
+	return pin.Upstream.GitHub
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -15,7 +16,13 @@ import (
 type change struct {
 	result upgrade.Result
 	config config.Config
-	// report is nil where there is no old SDK to compare with.
+	// start is what the upgrade was made from. It is zero for a working tree.
+	start pullreq.Start
+	// overwritten are files that people's source commits change, and that the upgrade wrote again.
+	overwritten []string
+	// failure is set where the pin has moved but the build failed.
+	failure *project.BuildError
+	// report is nil where there is no old SDK to compare with, or no new one.
 	report *summarize.Report
 	// listsSDK is whether the report's files are those that the change makes to the repository.
 	listsSDK bool
@@ -32,11 +39,14 @@ func newChange(ctx context.Context, ws project.Workspace, result upgrade.Result,
 		ws.Log.Infof("%v", err)
 		return c, nil
 	}
+	if err == nil && result.Outcome.OwnMajor != 0 {
+		c.report.Bump = summarize.BumpMajor
+	}
 	c.listsSDK = true
 	return c, err
 }
 
 // needsWork reports whether a person has to add to the change before it can be merged.
 func (c change) needsWork() bool {
-	return c.result.Outcome.Unfinished || c.report == nil || len(c.report.ImportErrors()) > 0
+	return c.result.Outcome.Unfinished || c.start.Conflict != "" || c.report == nil || len(c.report.ImportErrors()) > 0
 }

@@ -10,7 +10,9 @@ import (
 
 // Status says how far a package is behind. Its JSON form is what `check --format json` prints.
 type Status struct {
+	// Package is a name for --package, so it ends in @PIN where Pin is set.
 	Package  string       `json:"package"`
+	Pin      string       `json:"pin,omitempty"`
 	Kind     project.Kind `json:"kind"`
 	Upstream string       `json:"upstream"`
 	SDK      string       `json:"sdk"`
@@ -25,15 +27,15 @@ type Status struct {
 	Newer []upstream.Release `json:"-"`
 }
 
-// Status says how far one package is behind. It runs nothing and writes nothing.
-func (b *Bot) Status(ctx context.Context, pkg project.Package) (Status, error) {
-	found, err := b.candidates(ctx, pkg)
+// Status says how far one pin of a package is behind. It runs nothing and writes nothing.
+func (b *Bot) Status(ctx context.Context, pkg project.Package, pin project.Pin) (Status, error) {
+	found, err := b.candidates(ctx, pkg, pin)
 	if err != nil {
 		return Status{}, err
 	}
 	current := project.VersionText(found.pinned)
 	status := Status{
-		Package: pkg.ID(), Kind: pkg.Kind, Upstream: upstreamName(pkg), SDK: pkg.SDK, Current: current, Latest: current,
+		Package: pinID(pkg, pin), Pin: pin.Name, Kind: pkg.Kind, Upstream: upstreamName(pin), SDK: pkg.SDK, Current: current, Latest: current,
 		Newer: slices.Concat(found.heldBack, found.eligible),
 	}
 	if len(found.eligible) > 0 {

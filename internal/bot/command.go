@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
@@ -33,7 +34,7 @@ func CommandWords(comment string) ([]string, bool) {
 }
 
 const commandHelp = "| Comment | What happens |\n|---|---|\n" +
-	"| `/sdkregen rebase` | The SDK is made afresh on the base's tip, with your commits on top |\n" +
+	"| `/sdkregen rebase` | The SDK is made afresh on the base's tip, with your commits |\n" +
 	"| `/sdkregen recreate` | The same without your commits, which are kept under a ref |\n" +
 	"| `/sdkregen use VERSION` | This pull request moves to that version, and stays there until a new release |\n" +
 	"| `/sdkregen ignore this version` | It is closed, and the next version gets a new one |\n" +
@@ -51,7 +52,7 @@ func (p *pass) handleCommand(ctx context.Context, command Command) error {
 		return nil
 	}
 	reply := func(reaction, text string) {
-		p.planned.Plan.Steps = append(p.planned.Plan.Steps, pullreq.Step{
+		p.planned.Plan.Add(pullreq.Step{
 			Subject: subject, Number: command.Number,
 			Reply: &pullreq.Reply{CommentID: command.CommentID, Reaction: reaction, Text: text, RunURL: p.repo.RunURL},
 		})
@@ -71,7 +72,7 @@ func (p *pass) handleCommand(ctx context.Context, command Command) error {
 	case !open:
 		reply("confused", "This pull request is closed. To bring a version back, run the workflow by hand with that version.")
 	default:
-		wanted.Major = subject.Major
+		wanted.Major, wanted.Pin = subject.Major, subject.Pin
 		p.request.Base, p.request.Scope.Packages, p.request.Scope.To = subject.Base, []string{subject.ID()}, version
 		err := p.planPackages(ctx, wanted)
 		// A mistyped version is the commenter's to mend, so the run does not fail.
@@ -80,11 +81,14 @@ func (p *pass) handleCommand(ctx context.Context, command Command) error {
 			reply("confused", "That did not work: there is no version "+summarize.MarkdownText(fmt.Sprintf("%.100s", version))+".")
 			return nil
 		}
-		if err != nil {
+		// A build that failed has its draft, whose outcome is the answer.
+		hasDraft := slices.ContainsFunc(p.planned.Plan.Steps, func(step pullreq.Step) bool { return step.Propose != nil && step.Propose.Failing })
+		if err != nil && !hasDraft {
 			reply("confused", pullreq.FailedAnswer(p.repo.RunURL))
 			return err
 		}
 		reply("+1", "")
+		return err
 	}
 	return nil
 }
@@ -99,7 +103,9 @@ func (p *pass) inScope(subject pullreq.Subject) bool {
 		return false
 	}
 	for _, id := range p.request.Scope.Packages {
-		if strings.EqualFold(id, subject.ID()) || strings.EqualFold(id, subject.Package) {
+		id, pin := cutPin(id)
+		packageID, _ := cutPin(subject.ID())
+		if (pin == "" || pin == subject.Pin) && (strings.EqualFold(id, packageID) || strings.EqualFold(id, subject.Package)) {
 			return true
 		}
 	}

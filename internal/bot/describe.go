@@ -15,8 +15,14 @@ import (
 func (p *pass) describe(ctx context.Context, c change, commits commitSet) (prbody.Content, error) {
 	content := c.content()
 	content.ProgramURL, content.Mended = p.repo.WebURL+"/blob/"+p.baseCommit, commits.mends != nil
+	if c.start.Commit != p.baseCommit {
+		content.ProgramURL = p.repo.WebURL + "/blob/" + c.start.Sources.Tree
+	}
+	if c.failure != nil {
+		content.Notices = slices.Insert(content.Notices, 1, p.whereTheOutputIs())
+	}
 	if commits.generator != nil {
-		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + commits.upgrade.Tree
+		content.ReviewCommitURL = p.repo.WebURL + "/commit/" + commits.upgrade[0].Tree
 	}
 	if source, err := p.bot.Catalog.Source(c.result.Move.Pin.Upstream); err == nil {
 		content.History = source.History(ctx, c.result.Move.From, c.result.Move.To)

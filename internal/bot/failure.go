@@ -15,7 +15,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// reportFailure plans the package's issue, for a failure that a person has to look into: a
+// reportFailure plans the pin's issue, for a failure that a person has to look into: a
 // program that failed, or anything in a provider's build.
 func (p *pass) reportFailure(ctx context.Context, pkg project.Package, move project.Move, step pullreq.Step, err error) {
 	_, programFailed := errors.AsType[*proc.Error](err)
@@ -24,31 +24,47 @@ func (p *pass) reportFailure(ctx context.Context, pkg project.Package, move proj
 	}
 	step.Number, step.URL = 0, ""
 	step.Issue = &pullreq.Issue{
-		Title: fmt.Sprintf("Upgrading %.150s to %.50s fails", pkg.ID(), move.To.Version),
+		Title: fmt.Sprintf("Upgrading %.150s to %.50s fails", pinID(pkg, move.Pin), move.To.Version),
 		Body:  p.failureText(pkg, move, err),
 	}
-	p.planned.Plan.Steps = append(p.planned.Plan.Steps, step)
+	p.planned.Plan.Add(step)
 }
 
 func (p *pass) failureText(pkg project.Package, move project.Move, err error) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "sdkregen could not upgrade %s to %s on %s, and pushed nothing.\n\n",
-		summarize.MarkdownCode(pkg.ID()), move.To.Version, summarize.MarkdownCode(p.base))
+		summarize.MarkdownCode(pinID(pkg, move.Pin)), move.To.Version, summarize.MarkdownCode(p.base))
 	if reason := publicReason(err); reason != "" {
 		fmt.Fprintf(&text, "%s\n\n", summarize.MarkdownCodeBlock(fmt.Sprintf("%.6000s", reason)))
 	}
-	if p.repo.RunURL == "" {
-		text.WriteString("The output is only in the run's log.\n\n")
-	} else {
-		fmt.Fprintf(&text, "The output is only in [the run's log](%s).\n\n", p.repo.RunURL)
-	}
-	byHand := proc.Command{Args: []string{"sdkregen", "run", "--local", "--package", pkg.ID(), "--to", move.To.Version.String()}}
+	text.WriteString(p.whereTheOutputIs() + "\n\n")
+	byHand := proc.Command{Args: []string{"sdkregen", "run", "--local", "--package", pinID(pkg, move.Pin), "--to", move.To.Version.String()}}
 	if p.request.Scope.Dir != "." {
 		byHand.Args = append(byHand.Args, "--directory", p.request.Scope.Dir)
 	}
 	fmt.Fprintf(&text, "To repeat the upgrade, run this at the top of a checkout. Once it works, open a pull request:\n\n%s\n\n", summarize.MarkdownCodeBlock(byHand.String()))
 	text.WriteString("Each run tries again, and closes this issue once the upgrade works or is no longer due.")
 	return text.String()
+}
+
+func (p *pass) whereTheOutputIs() string {
+	if p.repo.RunURL == "" {
+		return "The output is only in the run's log."
+	}
+	return fmt.Sprintf("The output is only in [the run's log](%s).", p.repo.RunURL)
+}
+
+// failureNotices say what a failed build needs. They hold the driver's own words, and no output.
+func (c change) failureNotices() []string {
+	notice := fmt.Sprintf("**The pin has moved, but %s fails**, so this branch has no new SDK yet.", summarize.MarkdownCode(c.failure.Step))
+	var needs []string
+	for _, need := range c.failure.Needs {
+		needs = append(needs, summarize.MarkdownCode(need.File)+": "+summarize.MarkdownText(fmt.Sprintf("%.400s", need.Text)))
+	}
+	if len(needs) > 0 {
+		notice += " It needs:" + firstBullets(needs, 40)
+	}
+	return []string{notice, "Push the fix to this branch. The next run builds with it, adds the SDKs and marks the pull request ready."}
 }
 
 // publicReason returns an error's text if we wrote all of it. A program's output may hold secrets
@@ -67,7 +83,7 @@ func publicReason(err error) string {
 func (p *pass) resolveFailure(subject pullreq.Subject) error {
 	issues, err := p.openIssues()
 	if slices.ContainsFunc(issues, subject.IsFailureIssue) {
-		p.planned.Plan.Steps = append(p.planned.Plan.Steps, pullreq.Step{Subject: subject, Issue: &pullreq.Issue{}})
+		p.planned.Plan.Add(pullreq.Step{Subject: subject, Issue: &pullreq.Issue{}})
 	}
 	return err
 }

@@ -25,7 +25,7 @@ func (p *pass) generatorCommit(ctx context.Context, c change, final string) *pul
 		p.bot.Log.Warnf("%s: the generator's changes get no commit of their own: %v", c.result.Package.ID(), err)
 		return nil
 	}
-	if tree == p.baseTree || tree == final {
+	if tree == p.baseTree || tree == final || c.start.Sources != nil && tree == c.start.Sources.Tree {
 		return nil
 	}
 	return &pullreq.Commit{Tree: tree, Message: fmt.Sprintf(
@@ -44,7 +44,7 @@ func showsAnotherGenerator(report *summarize.Report) bool {
 }
 
 func (p *pass) regeneratePinned(ctx context.Context, c change) (string, error) {
-	work, err := p.clone.Checkout(ctx, p.baseCommit)
+	work, err := p.clone.Checkout(ctx, c.start.Commit)
 	if err != nil {
 		return "", err
 	}

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -33,44 +34,70 @@ func (b *Bot) Local(ctx context.Context, root string, tree project.Tree, scope S
 	if finished > 0 {
 		b.Log.Warnf("an earlier run stopped half-way, and the rest of its changes are now written")
 	}
+	settings, err := scope.Config(tree)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := b.packages(tree, scope, settings)
+	failures := []error{err}
 	var results []LocalResult
-	err = b.forEachPackage(ctx, tree, scope, func(pkg project.Package, settings config.Config) error {
-		move, err := b.chooseMove(ctx, pkg, scope.To)
+	for _, pkg := range packages {
+		pins, err := scope.Pins(packages, pkg)
 		if err != nil {
-			return err
+			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
 		}
-		result := LocalResult{Package: pkg.ID(), Pinned: project.VersionText(move.From)}
-		// A fresh clone of a project that keeps its SDKs out of git gets them at their pins.
-		if move.To.Version != nil && (!move.KeepsVersion() || !upgrade.HasSDK(tree, pkg)) {
-			if result.Change, err = b.upgradeLocally(ctx, root, scope.Dir, settings, pkg, move); err != nil {
-				return err
+		for i, pin := range pins {
+			result, err := b.localPin(ctx, root, tree, scope, settings, pkg, pin)
+			if err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", pinID(pkg, pin), err))
+				break
+			}
+			results = append(results, result)
+			// Two moves in one set of changes could not be told apart, or committed apart.
+			if result.Change != nil && i+1 < len(pins) {
+				b.Log.Infof("%s is left for the next run, once this upgrade is committed", pinID(pkg, pins[i+1]))
+				break
 			}
 		}
-		results = append(results, result)
-		return nil
-	})
-	return results, err
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return results, errors.Join(failures...)
+}
+
+func (b *Bot) localPin(ctx context.Context, root string, tree project.Tree, scope Scope, settings config.Config, pkg project.Package, pin project.Pin) (LocalResult, error) {
+	move, err := b.chooseMove(ctx, pkg, pin, scope.To)
+	if err != nil {
+		return LocalResult{}, err
+	}
+	result := LocalResult{Package: pinID(pkg, pin), Pinned: project.VersionText(move.From)}
+	// A fresh clone of a project that keeps its SDKs out of git gets them at their pins.
+	if move.To.Version != nil && (!move.KeepsVersion() || !upgrade.HasSDK(tree, pkg)) {
+		result.Change, err = b.upgradeLocally(ctx, root, scope.Dir, settings, pkg, move)
+	}
+	return result, err
 }
 
 // chooseMove goes to the forced version, else to the highest eligible one, else stays at the pin.
 // A forced version needs no list of releases, so that it works offline.
-func (b *Bot) chooseMove(ctx context.Context, pkg project.Package, forced string) (move project.Move, err error) {
-	move.Pin = pkg.Pin()
+func (b *Bot) chooseMove(ctx context.Context, pkg project.Package, pin project.Pin, forced string) (move project.Move, err error) {
+	move.Pin = pin
 	if forced == "" {
-		found, err := b.candidates(ctx, pkg)
-		b.mentionHeldBack(pkg, found)
+		found, err := b.candidates(ctx, pkg, pin)
+		b.mentionHeldBack(pkg, pin, found)
 		move.From, move.To.Version = found.pinned, found.pinned
 		if len(found.eligible) > 0 {
 			move.To = found.eligible[0]
 		}
 		return move, err
 	}
-	if move.From, err = pkg.Pinned(ctx, b.Catalog); err != nil {
+	if move.From, err = pkg.Driver.Pinned(ctx, b.Catalog, pin); err != nil {
 		return move, err
 	}
 	move.To.Version, err = config.ParseVersion(forced)
 	if err != nil || !pkg.NeedsNoTag {
-		move.To, err = b.Catalog.Resolve(ctx, pkg.Upstream, forced)
+		move.To, err = b.Catalog.Resolve(ctx, pin.Upstream, forced)
 	}
 	return move, err
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
-	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 )
 
@@ -39,10 +38,8 @@ func mendsCommit(ctx context.Context, work *git.WorkTree, c change) (*pullreq.Co
 	if len(c.mends) == 0 {
 		return nil, nil
 	}
-	for name, content := range c.mends {
-		if err := textfile.Write(work.Dir, name, content); err != nil {
-			return nil, err
-		}
+	if err := writeFiles(work.Dir, c.mends); err != nil {
+		return nil, err
 	}
 	tree, err := work.Snapshot(ctx, nil)
 	return &pullreq.Commit{Tree: tree, Message: fmt.Sprintf(

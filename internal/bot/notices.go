@@ -11,6 +11,9 @@ import (
 
 // notices returns what a reader must know beside the findings, as blocks of Markdown.
 func (c change) notices() []string {
+	if c.failure != nil {
+		return slices.Concat(c.failureNotices(), c.sourceNotices(), c.result.Outcome.Notices)
+	}
 	var notices []string
 	sdk, move := c.result.Package.SDK, c.result.Move
 	if c.report == nil {
@@ -35,7 +38,7 @@ func (c change) notices() []string {
 		notices = append(notices, fmt.Sprintf("%s is written by hand and **still has the version %s**. Move its version and its requirements yourself.",
 			summarize.MarkdownCode(path.Join(sdk, name)), summarize.MarkdownText(move.From.String())))
 	}
-	return slices.Concat(notices, c.result.Outcome.Notices, c.unlistedFilesNotice())
+	return slices.Concat(notices, c.sourceNotices(), c.result.Outcome.Notices, c.unlistedFilesNotice())
 }
 
 // unlistedFilesNotice names the files to check by hand where the SDK's files are not in the listing.
@@ -55,8 +58,9 @@ func (c change) unlistedFilesNotice() []string {
 	return []string{"These files of the SDK change in a way that no finding explains:" + bullets(names)}
 }
 
-func bullets(items []string) string {
-	const limit = 8
+func bullets(items []string) string { return firstBullets(items, 8) }
+
+func firstBullets(items []string, limit int) string {
 	text := "\n\n- " + strings.Join(items[:min(len(items), limit)], "\n- ")
 	if len(items) > limit {
 		text += fmt.Sprintf("\n- and %d more", len(items)-limit)

@@ -122,8 +122,20 @@ func (p *pass) planPackages(ctx context.Context, command *pullreq.CommentCommand
 	}
 	failures := []error{err}
 	for _, pkg := range packages {
-		if err := p.planPackage(ctx, pkg, command); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
+		pins, err := p.request.Scope.Pins(packages, pkg)
+		if err == nil && p.bot.CheckPackage != nil {
+			err = p.bot.CheckPackage(pkg, p.planned.Config)
+		}
+		if err != nil {
+			failures, pins = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err)), nil
+		}
+		for _, pin := range pins {
+			if command != nil && command.Pin != pin.Name || ctx.Err() != nil {
+				continue
+			}
+			if err := p.planPin(ctx, pkg, pin, command); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", pinID(pkg, pin), err))
+			}
 		}
 		if ctx.Err() != nil {
 			break
@@ -157,13 +169,8 @@ func (p *pass) readBase(ctx context.Context, branch string) (err error) {
 	return err
 }
 
-func (p *pass) planPackage(ctx context.Context, pkg project.Package, command *pullreq.CommentCommand) error {
-	if p.bot.CheckPackage != nil {
-		if err := p.bot.CheckPackage(pkg, p.planned.Config); err != nil {
-			return err
-		}
-	}
-	state, err := p.packageState(ctx, pkg)
+func (p *pass) planPin(ctx context.Context, pkg project.Package, pin project.Pin, command *pullreq.CommentCommand) error {
+	state, err := p.packageState(ctx, pkg, pin)
 	if err != nil {
 		return err
 	}
@@ -180,25 +187,28 @@ func (p *pass) planPackage(ctx context.Context, pkg project.Package, command *pu
 		decisions = append(decisions, pullreq.Decision{Step: step})
 	}
 	var failures []error
-	postponed := false
+	postponed, reported := false, false
 	for _, decision := range decisions {
 		if decision.Target != nil && (p.request.Postpone || p.bot.RefuseCode && pkg.RunsCode) {
 			p.planned.Postponed, postponed = append(p.planned.Postponed, decision.Step), true
 			continue
 		}
 		if decision.Target != nil {
-			move := project.Move{Pin: pkg.Pin(), From: state.Pinned, To: *decision.Target}
+			move := project.Move{Pin: pin, From: state.Pinned, To: *decision.Target}
 			if decision.Step.Propose, err = p.propose(ctx, pkg, move, decision); err != nil {
-				// A package has one issue, which the first failure gets.
-				if len(failures) == 0 {
+				failures = append(failures, err)
+			}
+			if decision.Step.Propose == nil {
+				// A pin has one issue, which the first failure without a draft gets.
+				if !reported {
 					p.reportFailure(ctx, pkg, move, decision.Step, err)
 				}
-				failures = append(failures, err)
+				reported = true
 				continue
 			}
 			decision.Step.Propose.Inputs = state.Inputs
 		}
-		p.planned.Plan.Steps = append(p.planned.Plan.Steps, decision.Step)
+		p.planned.Plan.Add(decision.Step)
 	}
 	if len(failures) > 0 || postponed || !pkg.RunsCode || command != nil {
 		return errors.Join(failures...)
@@ -206,25 +216,25 @@ func (p *pass) planPackage(ctx context.Context, pkg project.Package, command *pu
 	return p.resolveFailure(state.Subject)
 }
 
-func (p *pass) packageState(ctx context.Context, pkg project.Package) (pullreq.PackageState, error) {
-	found, err := p.bot.candidates(ctx, pkg)
+func (p *pass) packageState(ctx context.Context, pkg project.Package, pin project.Pin) (pullreq.PackageState, error) {
+	found, err := p.bot.candidates(ctx, pkg, pin)
 	if err != nil {
 		return pullreq.PackageState{}, err
 	}
 	state := pullreq.PackageState{
-		Subject:  pullreq.Subject{Package: pkg.Name, Dir: pkg.Dir, Base: p.base},
-		Branches: p.branches, Inputs: p.fingerprint(pkg),
+		Subject:  pullreq.Subject{Package: pkg.Name, Dir: pkg.Dir, Base: p.base, Pin: pin.Name},
+		Branches: p.branches, Inputs: p.fingerprint(pkg), HasSources: p.hasSources(pkg),
 		Pinned: found.pinned, Published: found.published, Eligible: found.eligible,
-		Unlisted: func(version *semver.Version) (*upstream.Release, error) { return p.bareTag(ctx, pkg, version) },
+		Unlisted: func(version *semver.Version) (*upstream.Release, error) { return p.bareTag(ctx, pin, version) },
 	}
 	if !p.repo.ReadByAPI {
 		state.Clone = p.clone
 	}
 	if p.request.Scope.To == "" {
-		p.bot.mentionHeldBack(pkg, found)
+		p.bot.mentionHeldBack(pkg, pin, found)
 		return state, nil
 	}
-	forced, err := p.bot.Catalog.Resolve(ctx, pkg.Upstream, p.request.Scope.To)
+	forced, err := p.bot.Catalog.Resolve(ctx, pin.Upstream, p.request.Scope.To)
 	if kind, _ := fault.KindOf(err); kind == fault.BadInput {
 		err = unknownVersionError{cause: err}
 	}
@@ -239,8 +249,8 @@ func (e unknownVersionError) Error() string { return e.cause.Error() }
 func (e unknownVersionError) Unwrap() error { return e.cause }
 
 // bareTag returns a version that the upstream has tagged without a release, or nil.
-func (p *pass) bareTag(ctx context.Context, pkg project.Package, version *semver.Version) (*upstream.Release, error) {
-	release, err := p.bot.Catalog.Resolve(ctx, pkg.Upstream, version.String())
+func (p *pass) bareTag(ctx context.Context, pin project.Pin, version *semver.Version) (*upstream.Release, error) {
+	release, err := p.bot.Catalog.Resolve(ctx, pin.Upstream, version.String())
 	if kind, _ := fault.KindOf(err); kind == fault.BadInput || (err == nil && release.Tag == "") {
 		return nil, nil
 	}

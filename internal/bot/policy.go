@@ -10,6 +10,14 @@ import (
 func (c change) whyNotSafe() string {
 	report, policy := c.report, c.config.PullRequest.AutoMerge
 	switch {
+	case c.failure != nil:
+		return "its build fails"
+	case c.addsAPI():
+		return "it has public names that sdkregen chose"
+	case c.result.Outcome.OwnMajor != 0:
+		return "it moves the provider's own major version"
+	case c.start.Conflict != "", len(c.overwritten) > 0:
+		return "it may lack changes that people made on its branch"
 	case report == nil:
 		return "the old SDK could not be compared"
 	case len(report.ImportErrors()) > 0:

@@ -2,8 +2,10 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
@@ -13,14 +15,21 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 )
 
-// propose makes one upgrade in a scratch checkout, and returns the pull request for it.
+// propose makes one upgrade in a scratch checkout, and returns the pull request for it. Where the build
+// fails after the pin has moved, it returns a draft beside the error.
 func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Move, decision pullreq.Decision) (*pullreq.Proposal, error) {
-	work, err := p.checkout(ctx, pkg)
+	work, start, err := p.checkout(ctx, pkg, decision)
 	if err != nil {
 		return nil, err
 	}
 	ws := p.bot.workspace(work.Dir, pkg)
+	ws.RemoteTags = p.clone.Tags
 	result, err := upgrade.Apply(ctx, ws, pkg, move)
+	if failure, ok := errors.AsType[*project.BuildError](err); ok && ctx.Err() == nil {
+		result = upgrade.Result{Package: pkg, Move: move, Outcome: failure.Outcome}
+		draft, draftErr := p.draft(ctx, work, change{result: result, config: p.planned.Config, start: start, failure: failure}, decision)
+		return draft, errors.Join(err, draftErr)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -32,33 +41,41 @@ func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Mo
 	if err != nil {
 		return nil, err
 	}
-	commits, err := p.commits(ctx, work, c, tree)
-	if err != nil {
+	c.start = start
+	if c.overwritten, err = p.overwrittenSources(ctx, c, tree); err != nil {
 		return nil, err
 	}
-	content, err := p.describe(ctx, c, commits)
-	if err != nil {
-		return nil, err
-	}
-	return p.plan(ctx, c, commits, content, decision)
+	return p.plan(ctx, work, c, tree, decision)
 }
 
-func (p *pass) checkout(ctx context.Context, pkg project.Package) (*git.WorkTree, error) {
-	if err := p.tree.CheckOutsideSubmodules(pkg.SDK); err != nil {
+// draft proposes the moved pin alone, so that the build can be mended on the branch. It returns nil if no file has changed.
+func (p *pass) draft(ctx context.Context, work *git.WorkTree, c change, decision pullreq.Decision) (*pullreq.Proposal, error) {
+	tree, err := work.Snapshot(ctx, nil)
+	if err != nil || tree == p.baseTree {
 		return nil, err
+	}
+	return p.plan(ctx, work, c, tree, decision)
+}
+
+func (p *pass) checkout(ctx context.Context, pkg project.Package, decision pullreq.Decision) (work *git.WorkTree, start pullreq.Start, err error) {
+	if err := p.tree.CheckOutsideSubmodules(pkg.SDK); err != nil {
+		return nil, start, err
 	}
 	task := p.bot.Log.Start("Checking out " + p.base)
 	defer task.Finish()
 	if p.repo.ReadByAPI {
 		if err := p.clone.Fetch(ctx, p.baseCommit); err != nil {
-			return nil, err
+			return nil, start, err
 		}
 	}
-	var err error
 	if p.baseTree, err = p.clone.TreeID(ctx, p.baseCommit); err != nil {
-		return nil, err
+		return nil, start, err
 	}
-	return p.clone.Checkout(ctx, p.baseCommit)
+	if start, err = p.findStart(ctx, pkg, decision); err != nil {
+		return nil, start, err
+	}
+	work, err = p.clone.Checkout(ctx, start.Commit)
+	return work, start, err
 }
 
 // compare reports on the upgrade, of which tree is the snapshot.
@@ -85,13 +102,21 @@ func (p *pass) compare(ctx context.Context, ws project.Workspace, result upgrade
 }
 
 // commitSet is what goes on the branch, in this order. Only upgrade is always there.
-type commitSet struct{ generator, upgrade, mends *pullreq.Commit }
+type commitSet struct {
+	generator *pullreq.Commit
+	// upgrade is the moved pin with the SDK, and then each mend of the provider's source.
+	upgrade []pullreq.Commit
+	// mends adapts the repository's programs.
+	mends *pullreq.Commit
+}
 
-func (s commitSet) list() (list []pullreq.Commit) {
-	for _, commit := range []*pullreq.Commit{s.generator, s.upgrade, s.mends} {
-		if commit != nil {
-			list = append(list, *commit)
-		}
+func (s commitSet) list() []pullreq.Commit {
+	list := slices.Clone(s.upgrade)
+	if s.generator != nil {
+		list = slices.Insert(list, 0, *s.generator)
+	}
+	if s.mends != nil {
+		list = append(list, *s.mends)
 	}
 	return list
 }
@@ -105,29 +130,44 @@ func (p *pass) commits(ctx context.Context, work *git.WorkTree, c change, tree s
 	if err != nil {
 		return commitSet{}, err
 	}
-	commits := commitSet{generator: p.generatorCommit(ctx, c, tree), upgrade: &pullreq.Commit{Tree: tree, Message: c.commitMessage()}}
+	commits := commitSet{generator: p.generatorCommit(ctx, c, tree)}
+	if commits.upgrade, err = upgradeCommits(ctx, work, c, tree); err != nil {
+		return commitSet{}, err
+	}
 	commits.mends, err = mendsCommit(ctx, work, c)
 	return commits, err
 }
 
-// plan puts the commits, the texts and the options together.
-func (p *pass) plan(ctx context.Context, c change, commits commitSet, content prbody.Content, decision pullreq.Decision) (*pullreq.Proposal, error) {
+// plan puts the commits, the texts and the options together. tree is the snapshot of work.
+func (p *pass) plan(ctx context.Context, work *git.WorkTree, c change, tree string, decision pullreq.Decision) (*pullreq.Proposal, error) {
+	commits, err := p.commits(ctx, work, c, tree)
+	if err != nil {
+		return nil, err
+	}
+	content, err := p.describe(ctx, c, commits)
+	if err != nil {
+		return nil, err
+	}
 	proposal := c.proposal()
 	proposal.Commits, proposal.BaseCommit = commits.list(), p.baseCommit
 	proposal.HeldUntil, proposal.Rebase, proposal.Recreate = decision.HeldUntil, decision.Rebase, decision.Recreate
 
 	p.planned.Changes = append(p.planned.Changes, content)
 	content.FullReport, content.Footer = p.whereTheReportIs(c, decision.Step), footer
-	proposal.Body = prbody.Render(content, decision.Room(proposal.Labels))
-	if previous := decision.Previous; previous != nil {
-		proposal.Since, proposal.Comment = previous.Commit, p.sinceLastPush(ctx, c, *previous, commits.upgrade.Tree)
+	proposal.Body = prbody.Render(content, decision.Room(proposal))
+	if previous := decision.Previous; previous != nil && c.failure == nil {
+		proposal.Since, proposal.Comment = previous.Commit, p.sinceLastPush(ctx, c, *previous, tree)
 	}
 
 	var trees []string
 	for _, commit := range proposal.Commits {
 		trees = append(trees, commit.Tree)
 	}
-	var err error
-	proposal.Pack, err = p.clone.Pack(ctx, p.baseCommit, trees)
-	return proposal, err
+	if proposal.Sources != nil {
+		trees = append(trees, proposal.Sources.Tree)
+	}
+	if proposal.Pack, err = p.clone.Pack(ctx, p.baseCommit, trees); err != nil {
+		return nil, err
+	}
+	return proposal, nil
 }

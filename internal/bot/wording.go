@@ -18,15 +18,15 @@ const (
 	// titleLimit is GitHub's, in characters.
 	titleLimit = 256
 
-	footer = "<sub>sdkregen keeps this text and the branch up to date, and keeps your commits on top. " +
+	footer = "<sub>sdkregen keeps this text and the branch up to date, and keeps your commits. " +
 		"Close this pull request to skip the version. Comment `/sdkregen help` for commands.</sub>"
 )
 
 func (c change) content() prbody.Content {
 	pkg, move := c.result.Package, c.result.Move
 	return prbody.Content{
-		Name: pkg.ID(), OldVersion: project.VersionText(move.From), NewVersion: move.To.Version.String(),
-		Upstream: upstreamName(pkg), Report: c.report, SDK: pkg.SDK, Notices: c.notices(),
+		Name: pinID(pkg, move.Pin), OldVersion: project.VersionText(move.From), NewVersion: move.To.Version.String(),
+		Upstream: upstreamName(move.Pin), Report: c.report, SDK: pkg.SDK, Notices: c.notices(),
 	}
 }
 
@@ -38,7 +38,8 @@ func (c change) proposal() *pullreq.Proposal {
 		Labels:    options.Labels,
 		Assignees: union(options.Assignees, c.result.Package.Assignees),
 		Draft:     options.Draft || c.needsWork(),
-		Safe:      whyNotSafe == "", WhyNotSafe: whyNotSafe,
+		Sources:   c.start.Sources, Failing: c.failure != nil,
+		Safe: whyNotSafe == "", WhyNotSafe: whyNotSafe,
 		SignOff: options.SignOff, SignCommits: options.SignCommits, MergeMethod: options.MergeMethod,
 
 		TeamReviewers: options.TeamReviewers,
@@ -92,13 +93,20 @@ func (c change) expand(template string) string {
 	if c.report != nil {
 		bump = string(c.report.Bump)
 	}
+	name := c.result.Package.ID()
+	if pin := c.result.Move.Pin.Name; pin != "" {
+		name = fmt.Sprintf("the %s of %s", pin, name)
+	}
 	return strings.NewReplacer(
-		"{name}", c.result.Package.ID(), "{old}", project.VersionText(c.result.Move.From), "{new}", c.result.Move.To.Version.String(),
-		"{upstream}", upstreamName(c.result.Package), "{bump}", bump,
+		"{name}", name, "{old}", project.VersionText(c.result.Move.From), "{new}", c.result.Move.To.Version.String(),
+		"{upstream}", upstreamName(c.result.Move.Pin), "{bump}", bump,
 	).Replace(template)
 }
 
 func (p *pass) whereTheReportIs(c change, step pullreq.Step) string {
+	if c.failure != nil {
+		return ""
+	}
 	command := summarize.MarkdownCode(fmt.Sprintf("sdkregen diff origin/%s:%s origin/%s:%[2]s", p.base, c.result.Package.SDK, step.Branch(p.branches.Default)))
 	if p.repo.RunURL == "" {
 		return "For the full report, run " + command + "."

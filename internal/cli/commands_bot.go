@@ -19,7 +19,7 @@ func runCommand(env *command.Env) *cobra.Command {
 		Short: "Open or update a pull request for each package that is behind",
 		Long: `Look for new upstream releases, regenerate each SDK that is behind in a scratch clone of
 origin's base branch, and open, update or close its pull request. Your checkout is not touched.`,
-		Example: "  sdkregen run\n  sdkregen run --package tls --to 5.5.1 --dry-run\n  sdkregen run --local",
+		Example: "  sdkregen run\n  sdkregen run --package tls --to 5.5.1 --dry-run\n  sdkregen run --package tls@bridge --to 3.111.0\n  sdkregen run --local",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := runForEvent(cmd.Context(), *env, opts)

@@ -14,7 +14,7 @@ import (
 
 func scopeFlags(cmd *cobra.Command, scope *command.Scope) {
 	cmd.Flags().StringVar(&scope.Config, "config", "", "the config `file` (default: .sdkregen.yml)")
-	cmd.Flags().StringSliceVar(&scope.Packages, "package", nil, "only this package, as `NAME` or PATH:NAME; repeat for more")
+	cmd.Flags().StringSliceVar(&scope.Packages, "package", nil, "only this package, as `NAME` or PATH:NAME, with @bridge for its bridge alone; repeat for more")
 	cmd.Flags().StringArrayVar(&scope.Settings, "set", nil, "lay a setting over the config, as `NAME=VALUE`; repeat for more")
 }
 

@@ -31,6 +31,10 @@ func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
 	if err != nil {
 		return nil, err
 	}
+	if sources := j.step.Propose.Sources; sources != nil {
+		// verifiedSources checks this tree before anything is pushed.
+		before = sources.Tree
+	}
 	var stamps []stamp
 	for _, commit := range j.step.Propose.Commits {
 		paths, err := j.clone.ChangedPaths(ctx, before, commit.Tree)

@@ -15,6 +15,8 @@ type builtBranch struct {
 	oldTip, tip string
 	// base is the commit that the branch starts from, and generated the last of our commits.
 	base, generated string
+	// start is the parent of our first commit, or "" where the branch stays as it is.
+	start string
 	// ours are the ids of our commits, and stamps what each changes.
 	ours   []string
 	stamps []stamp
@@ -22,16 +24,18 @@ type builtBranch struct {
 	sameChange bool
 	// untouched is whether generated and the commits below it hold nothing by people.
 	untouched bool
-	// replayed counts people's commits on top of ours.
-	replayed int
+	// sources counts people's commits below ours, and replayed those on top.
+	sources, replayed int
+	// replaced are people's commits whose generated files gave way to the fresh SDK.
+	replaced []string
 	// keptRef is the ref that holds commits which were set aside, or "". whyKept explains it in a comment.
 	keptRef, whyKept string
 }
 
-// buildBranch makes our commits, and puts people's on top of them.
+// buildBranch makes our commits, with people's source commits below them and their other commits on top.
 func (j *job) buildBranch(ctx context.Context, stamps []stamp, pulls history) (builtBranch, error) {
 	proposal := j.step.Propose
-	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: proposal.BaseCommit, stamps: stamps, untouched: true}
+	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: proposal.BaseCommit, stamps: stamps}
 	recreate := proposal.Recreate && pulls.open != nil
 	var found branchCommits
 	var err error
@@ -44,26 +48,40 @@ func (j *job) buildBranch(ctx context.Context, stamps []stamp, pulls history) (b
 		}
 		isOnBase := found.start == proposal.BaseCommit && slices.Equal(found.stamps, stamps)
 		if work.sameChange && (isOnBase || !proposal.Rebase) {
-			// A push would only restart CI.
-			work.tip, work.base, work.generated, work.ours = work.oldTip, found.start, found.generated, found.ours
-			work.stamps, work.untouched = found.stamps, len(found.edits) == 0
-			return work, nil
+			return work.keeping(found), nil
 		}
 	}
 	if work.oldTip != j.step.Tip {
 		return work, git.ErrRefMoved
 	}
-	if work.ours, err = j.writeCommits(ctx, stamps); err != nil {
+	below, err := j.verifiedSources(ctx, work.oldTip, found)
+	if err != nil {
 		return work, err
 	}
+	if proposal.Sources != nil && !proposal.Rebase && len(found.stamps) > 0 && pulls.open != nil && pulls.open.marker.Version == j.step.To {
+		if holds, err := j.holdsTheResult(ctx, work.oldTip, below); err != nil || holds {
+			return work.keeping(found), err
+		}
+	}
+	if work.ours, err = j.writeCommits(ctx, below.commit, stamps); err != nil {
+		return work, err
+	}
+	work.start, work.sources, work.untouched = below.commit, below.people, below.commit == proposal.BaseCommit
 	work.generated = work.ours[len(work.ours)-1]
 	work.tip = work.generated
 	if !recreate {
-		err = j.reapplyEdits(ctx, &work, found, pulls.open != nil)
+		err = j.reapplyEdits(ctx, &work, found, below, pulls.open != nil)
 	} else if work.oldTip != "" && !pulls.open.marker.isOnlyOurs(work.oldTip) {
 		work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
 	}
 	return work, err
+}
+
+// keeping leaves the branch as it is, where a push would only restart CI.
+func (b builtBranch) keeping(found branchCommits) builtBranch {
+	b.tip, b.base, b.generated, b.ours = b.oldTip, found.start, found.generated, found.ours
+	b.stamps, b.untouched = found.stamps, len(found.edits) == 0
+	return b
 }
 
 // makesSameChange reports whether the branch already makes the planned change, perhaps on an older base.
@@ -79,9 +97,9 @@ func (j *job) makesSameChange(ctx context.Context, found branchCommits, planned 
 	return err == nil && len(carried.Conflicts) == 0 && carried.Tree == want.After, err
 }
 
-// writeCommits writes our commits and returns their ids.
-func (j *job) writeCommits(ctx context.Context, stamps []stamp) (ids []string, err error) {
-	me, parent := j.committer(), j.step.Propose.BaseCommit
+// writeCommits writes our commits on top of parent, and returns their ids.
+func (j *job) writeCommits(ctx context.Context, parent string, stamps []stamp) (ids []string, err error) {
+	me := j.committer()
 	var commits []git.Commit
 	for i, planned := range j.step.Propose.Commits {
 		message := withoutStamp(planned.Message) + "\n\n" + j.step.trailer(stamps[i]) + "\n"
@@ -111,7 +129,7 @@ func (j *job) signCommits(ctx context.Context, commits []git.Commit, unsigned st
 	if err := j.clone.Push(ctx, side, unsigned, leftover); err != nil {
 		return nil, err
 	}
-	parent := j.step.Propose.BaseCommit
+	parent := commits[0].Parents[0]
 	for _, commit := range commits {
 		signed, err := j.client.CreateCommit(ctx, j.repo, commit.Message, commit.Tree, parent)
 		if err != nil {

@@ -1,6 +1,7 @@
 package pullreq
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -138,8 +139,9 @@ func (b branchState) updateIfStale(update Decision, drifted func() (bool, error)
 	}
 	// An older sdkregen switched auto-merge on without a complete comparison, so that is judged again.
 	armedUnseen := b.pulls.open.pr.AutoMerge && was.AutoMerge && !was.Safe
+	pushedTo := b.pkg.HasSources && b.tip != "" && b.tip != cmp.Or(was.Seen, was.Generated)
 	if was.Version != update.Step.To || was.From != update.Step.From || was.HeldUntil != update.HeldUntil ||
-		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != "" || armedUnseen {
+		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != "" || armedUnseen || pushedTo || was.Failing {
 		return []Decision{update}, nil
 	}
 	var err error
@@ -198,7 +200,7 @@ func (b branchState) step() Step {
 }
 
 func (b branchState) propose(target *upstream.Release, heldUntil string) Decision {
-	decision := Decision{Step: b.step(), Target: target, HeldUntil: heldUntil}
+	decision := Decision{Step: b.step(), Target: target, HeldUntil: heldUntil, pulls: b.pulls}
 	decision.Step.To = target.Version.String()
 	if b.pulls.open != nil {
 		decision.Previous = &Previous{Version: b.pulls.open.marker.Version, Commit: b.pulls.open.marker.Generated}

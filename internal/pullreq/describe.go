@@ -19,7 +19,15 @@ func (j *job) newMarker(was marker, built builtBranch) marker {
 		From: j.step.From, Version: j.step.To, Title: shortHash(proposal.Title), HeldUntil: proposal.HeldUntil,
 		Breaking: proposal.Breaking, Bump: proposal.Bump, BrokenLines: proposal.BrokenLines, Safe: proposal.Safe,
 		BaseCommit: built.base, Inputs: proposal.Inputs, Generated: built.generated, Stamps: built.stamps, Untouched: built.untouched,
-		Labels: was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge,
+		Labels: was.Labels, Draft: was.Draft, AutoMerge: was.AutoMerge, Failing: proposal.Failing,
+	}
+	// A push that came after the plan has not been seen, even if there was nothing for us to push.
+	seen := built.tip
+	if built.tip == built.oldTip {
+		seen = j.step.Tip
+	}
+	if seen != built.generated && built.tip != built.generated {
+		next.Seen = seen
 	}
 	if len(built.ours) > 1 {
 		next.Commits = built.ours
@@ -49,6 +57,9 @@ func (j *job) bodySection(built builtBranch) string {
 			id = built.ours[i]
 		}
 		section = strings.ReplaceAll(section, planned.Tree, id)
+	}
+	if sources := j.step.Propose.Sources; sources != nil {
+		section = strings.ReplaceAll(section, sources.Tree, cmp.Or(built.start, built.tip))
 	}
 	return strings.TrimSpace(section)
 }

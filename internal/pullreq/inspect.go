@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
@@ -17,6 +18,10 @@ type branchCommits struct {
 	ours   []string
 	stamps []stamp
 	edits  []manualEdit
+	// editsAndMends has our mends of the repository's source among the edits, in the branch's order.
+	editsAndMends []manualEdit
+	// addsAPI is whether a mend on the branch chose a public name.
+	addsAPI bool
 	// ourChange is all of our work on the branch as one change, or nil where that is not known.
 	ourChange *stamp
 }
@@ -26,6 +31,14 @@ type branchCommits struct {
 type manualEdit struct {
 	before string
 	commit git.Commit
+	// isOurs is set for a mend that the last update made. Once it lies below a person's commit, it is kept like theirs.
+	isOurs bool
+	// isRegenerated is set for what a person's own run of the generator wrote, which a fresh SDK may replace.
+	isRegenerated bool
+}
+
+func (c *branchCommits) addEdit(edit manualEdit) {
+	c.edits, c.editsAndMends = append(c.edits, edit), append(c.editsAndMends, edit)
 }
 
 // inspectBranch reads the branch at tip.
@@ -51,6 +64,7 @@ func (j *job) inspectBranch(ctx context.Context, tip string, pulls history) (bra
 		if found.start == "" && len(commit.Parents) > 0 && !hasCommit(commits, commit.Parents[0]) {
 			found.start = commit.Parents[0]
 		}
+		found.addsAPI = found.addsAPI || strings.Contains(commit.Message, addsAPITrailer)
 		if err := j.classifyCommit(ctx, &found, commit, lost); err != nil {
 			return branchCommits{}, fault.Failed("cannot read commit %s of %s: %w", shortID(commit), j.branchName, err).
 				Hint("if this lasts, comment `/sdkregen recreate` to set the branch's commits aside")
@@ -94,7 +108,7 @@ func hasCommit(commits []git.Commit, id string) bool {
 // commit carries any more, as after a person reworded ours.
 func (j *job) classifyCommit(ctx context.Context, found *branchCommits, commit git.Commit, lost []stamp) error {
 	if len(commit.Parents) == 0 || len(commit.Parents) > 2 {
-		found.edits = append(found.edits, manualEdit{commit: commit})
+		found.addEdit(manualEdit{commit: commit})
 		return nil
 	}
 	if len(commit.Parents) == 2 {
@@ -118,10 +132,14 @@ func (j *job) classifyCommit(ctx context.Context, found *branchCommits, commit g
 		}
 	}
 	if !isOurs {
-		found.edits = append(found.edits, manualEdit{before: parent, commit: commit})
+		found.addEdit(manualEdit{before: parent, commit: commit})
 		return nil
 	}
 	found.stamps, found.ours, found.generated = append(found.stamps, ours), append(found.ours, commit.ID), commit.ID
+	if isMend(commit.Message) {
+		mend := git.Commit{ID: commit.ID, Tree: ours.After, Author: commit.Author, Message: withoutStamp(commit.Message) + "\n"}
+		found.editsAndMends = append(found.editsAndMends, manualEdit{before: ours.Before, commit: mend, isOurs: true})
+	}
 	pristine, err := j.clone.Apply(ctx, ours.Before, ours.After, parent)
 	if err != nil {
 		return err
@@ -153,8 +171,8 @@ func (j *job) addManualChanges(ctx context.Context, found *branchCommits, plain 
 		return err
 	}
 	commit.Author = commit.Committer
-	commit.Message = fmt.Sprintf("%s %s\n\n%s\n", subject, shortID(commit), withoutStamp(commit.Message))
-	found.edits = append(found.edits, manualEdit{before: expected, commit: commit})
+	commit.Message = fmt.Sprintf("%s %s\n\n%s\n", subject, shortID(commit), withoutStamp(mendTrailer.ReplaceAllString(commit.Message, "")))
+	found.addEdit(manualEdit{before: expected, commit: commit})
 	return nil
 }
 

@@ -63,6 +63,10 @@ type marker struct {
 	Commits []string `json:"commits,omitempty"`
 	// Untouched is whether Generated and the commits below it hold nothing by people.
 	Untouched bool `json:"untouched,omitempty"`
+	// Seen is the branch's tip as the SDK was last made from it, where that is not Generated.
+	Seen string `json:"seen,omitempty"`
+	// Failing is whether the build failed, so that the branch has the moved pin and no new SDK.
+	Failing bool `json:"failing,omitempty"`
 
 	// Labels, Draft and AutoMerge are what we set, so that people's own choices stand.
 	Labels    []string `json:"labels,omitempty"`

@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	planFormat = 1
+	// planFormat is the highest format that this program reads.
+	planFormat = 2
 	// MaxPlanSize bounds a plan file. Rewriting all of the largest SDK takes about 70 MB.
 	MaxPlanSize = 512 << 20
 )
@@ -28,7 +29,16 @@ type Plan struct {
 
 // NewPlan returns a plan with nothing to do.
 func NewPlan(repository string) *Plan {
-	return &Plan{FormatVersion: planFormat, Repository: repository, Steps: []Step{}}
+	return &Plan{FormatVersion: 1, Repository: repository, Steps: []Step{}}
+}
+
+// Add appends a step, and raises the format if a reader of format 1 would carry it out wrongly: on the
+// provider's branch, with people's work in a commit of ours, or as a finished upgrade.
+func (p *Plan) Add(step Step) {
+	p.Steps = append(p.Steps, step)
+	if step.Pin != "" || step.Propose != nil && (step.Propose.Sources != nil || step.Propose.Failing) {
+		p.FormatVersion = 2
+	}
 }
 
 // Writes reports whether publishing the plan would write anything.
@@ -68,7 +78,11 @@ type Proposal struct {
 	// Inputs is a fingerprint of what the SDK is made from.
 	Inputs    string `json:"inputs"`
 	HeldUntil string `json:"held_until,omitempty"`
-	// Commits go on top of BaseCommit. Pack is a git pack with their content.
+	// Sources is set where people have changed the branch, and the SDK could depend on that.
+	Sources *Sources `json:"sources,omitempty"`
+	// Failing is set where the pin has moved but the build failed. Each run then tries again.
+	Failing bool `json:"failing,omitempty"`
+	// Commits go on top of BaseCommit and people's source commits. Pack is a git pack with their content.
 	Commits []Commit `json:"commits"`
 	Pack    []byte   `json:"pack"`
 	// Rebase pushes even when the change itself is as before. Recreate also sets people's commits aside.
@@ -153,6 +167,9 @@ func (s Step) validate() string {
 	if s.Package == "" || s.Dir == "" || s.Base == "" {
 		return "lacks its package, dir or base"
 	}
+	if !pinName.MatchString(s.Pin) {
+		return "has a pin that is no plain word"
+	}
 	if s.Tip != "" && !git.IsID(s.Tip) {
 		return "has a tip that is no commit id"
 	}
@@ -169,6 +186,9 @@ func (s Step) validate() string {
 	}
 	if !draft.valid() {
 		return "lacks a version, a base commit or commits"
+	}
+	if p.Sources != nil && (s.Tip == "" || p.Recreate || !git.IsID(p.Sources.Tree)) {
+		return "has sources without a branch or a tree"
 	}
 	if p.Comment != "" && !git.IsID(p.Since) {
 		return "has a comment without the commit that it compares with"
@@ -206,6 +226,9 @@ func (p *Plan) Describe(w io.Writer, withBodies bool) {
 
 func (s Step) describeProposal(w io.Writer, branch string) {
 	action := "open a pull request"
+	if s.Propose.Failing {
+		action = "open a draft"
+	}
 	if s.Number != 0 {
 		action = fmt.Sprintf("update #%d", s.Number)
 	}

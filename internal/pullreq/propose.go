@@ -50,6 +50,10 @@ func (j *job) tryOpenOrUpdate(ctx context.Context, stamps []stamp) error {
 	if err != nil {
 		return err
 	}
+	if len(built.replaced) > 0 && j.step.Propose.Safe {
+		// An edit by hand may have been among them, and its author must see that before the merge.
+		j.step.Propose.Safe, j.step.Propose.WhyNotSafe = false, "it replaces generated files that people had committed"
+	}
 	if pulls.open == nil {
 		return j.create(ctx, built)
 	}
@@ -100,7 +104,7 @@ func (j *job) create(ctx context.Context, built builtBranch) error {
 		return err
 	}
 	j.result.Number, j.result.URL = pr.Number, pr.URL
-	j.setResult(Created, "Opened #%d for %s.%s", pr.Number, j.step.To, keptSentence(built.keptRef))
+	j.setResult(Created, "Opened #%d for %s.%s%s", pr.Number, j.step.To, j.failingSentence(), keptSentence(built.keptRef))
 	if fresh.marker.Pending == "" && strings.EqualFold(pr.Author.Login, j.me.Login) {
 		return nil
 	}
@@ -140,11 +144,21 @@ func (j *job) update(ctx context.Context, open *pull, built builtBranch) error {
 	case was.Pending == pendingCreate:
 		j.setResult(Created, "Opened #%d for %s.", open.pr.Number, j.step.To)
 	case changed:
-		j.setResult(Updated, "Updated #%d to %s.%s%s", open.pr.Number, j.step.To, replayedSentence(built.replayed), keptSentence(built.keptRef))
+		j.setResult(Updated, "Updated #%d to %s.%s", open.pr.Number, j.step.To,
+			j.failingSentence()+sourcesSentence(built.sources)+replayedSentence(built.replayed)+keptSentence(built.keptRef))
+	case j.step.Propose.Failing:
+		j.setResult(None, "#%d stays at %s.%s", open.pr.Number, j.step.To, j.failingSentence())
 	default:
 		j.setResult(None, "#%d is up to date at %s: regenerating gave the same change.", open.pr.Number, j.step.To)
 	}
 	return j.writeOptionsAndBody(ctx, open, built)
+}
+
+func (j *job) failingSentence() string {
+	if j.step.Propose.Failing {
+		return " Its build fails, and the description says what to do."
+	}
+	return ""
 }
 
 // writeOptionsAndBody sets the options, then writes the title, our section and the marker.
@@ -190,7 +204,10 @@ func (j *job) markBlocked(ctx context.Context, open *pull, conflict *replayConfl
 		return err
 	}
 	_, err := j.editPull(ctx, open, ghclient.Edit{}, func(b *body) {
-		b.marker.Blocked = blockKey(j.step.To, j.step.Propose.Inputs, j.branches.Tips[j.branchName])
+		// A build that failed may work next time, and people's commits may apply to what it writes.
+		if !j.step.Propose.Failing {
+			b.marker.Blocked = blockKey(j.step.To, j.step.Propose.Inputs, j.branches.Tips[j.branchName])
+		}
 		// The marker keeps auto_merge if a person switched it off, so that it is not switched on again.
 		b.marker.AutoMerge = b.marker.AutoMerge && !withdraw
 	})

@@ -12,29 +12,43 @@ import (
 
 // reapplyEdits puts people's work on top of ours: commit by commit, or else as one commit. Where
 // neither applies, an open pull request is blocked, and a new one starts without it.
-func (j *job) reapplyEdits(ctx context.Context, work *builtBranch, found branchCommits, isOpen bool) error {
-	err := j.replay(ctx, work, found.edits)
-	first, conflicts := errors.AsType[*replayConflict](err)
-	if !conflicts {
+func (j *job) reapplyEdits(ctx context.Context, work *builtBranch, found branchCommits, below appliedSources, isOpen bool) error {
+	err := j.replay(ctx, work, below.rest)
+	if first, conflicts := errors.AsType[*replayConflict](err); conflicts {
+		err = j.replaySquashed(ctx, work, found)
+		switch _, conflicts := errors.AsType[*replayConflict](err); {
+		case conflicts && isOpen:
+			return first
+		case conflicts:
+			work.whyKept, err = "The commits that people left on this branch do not apply to this version. ", nil
+		default:
+			work.whyKept = "People's commits on this branch did not apply one by one, so what they add up to was carried over. "
+		}
+	}
+	if len(below.fromTip) > 0 {
+		work.whyKept += fmt.Sprintf("The commits to %s did not apply one by one, so what they add up to was carried over. ", prbody.Code(below.fromTip[0]))
+	}
+	if len(work.replaced) > 0 {
+		work.whyKept += fmt.Sprintf("The generated files of %s conflict with the fresh SDK, which takes their place. If you edited any by hand, do so again.",
+			strings.Join(work.replaced, ", "))
+	}
+	if err != nil || work.whyKept == "" {
 		return err
 	}
+	work.whyKept = strings.TrimSpace(work.whyKept)
+	work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
+	return err
+}
+
+func (j *job) replaySquashed(ctx context.Context, work *builtBranch, found branchCommits) error {
 	squashed, err := j.squashEdits(ctx, work.oldTip, found)
+	if sources := j.step.Propose.Sources; sources != nil && err == nil {
+		_, squashed, err = j.splitEdit(ctx, squashed, sources.Files)
+	}
 	if err != nil {
 		return err
 	}
-	err = j.replay(ctx, work, []manualEdit{squashed})
-	switch _, conflicts := errors.AsType[*replayConflict](err); {
-	case conflicts && isOpen:
-		return first
-	case conflicts:
-		work.whyKept = "The commits that people left on this branch do not apply to this version."
-	case err != nil:
-		return err
-	default:
-		work.whyKept = "People's commits on this branch did not apply one by one, so what they add up to was carried over."
-	}
-	work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
-	return err
+	return j.replay(ctx, work, []manualEdit{squashed})
 }
 
 // squashEdits returns everything that people changed on the branch as one edit. That can apply where its
@@ -82,6 +96,7 @@ func squashMessage(edits []manualEdit) string {
 // if all of them apply.
 func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit) error {
 	tip, count := work.generated, 0
+	var replaced []string
 	for _, e := range edits {
 		if e.before == "" {
 			return &replayConflict{commit: e.commit}
@@ -93,6 +108,13 @@ func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit)
 		applied, err := j.clone.Apply(ctx, e.before, e.commit.Tree, onto)
 		if err != nil {
 			return err
+		}
+		// A failed build has nothing to put in the place of a person's own run of the generator.
+		if len(applied.Conflicts) > 0 && e.isRegenerated && !j.step.Propose.Failing {
+			if applied, err = j.applyWithoutGenerated(ctx, e, onto); err != nil {
+				return err
+			}
+			replaced = append(replaced, e.commit.ID)
 		}
 		if len(applied.Conflicts) > 0 {
 			return &replayConflict{commit: e.commit, paths: applied.Conflicts}
@@ -110,8 +132,18 @@ func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit)
 		}
 		count++
 	}
-	work.tip, work.replayed = tip, count
+	work.tip, work.replayed, work.replaced = tip, count, replaced
 	return nil
+}
+
+// applyWithoutGenerated leaves out all of an edit's generated files, as those that do not conflict
+// are as outdated as those that do.
+func (j *job) applyWithoutGenerated(ctx context.Context, edit manualEdit, onto string) (git.Merged, error) {
+	_, other, err := j.splitEdit(ctx, edit, j.step.Propose.Sources.Generated)
+	if err != nil {
+		return git.Merged{}, err
+	}
+	return j.clone.Apply(ctx, other.before, other.commit.Tree, onto)
 }
 
 // replayConflict is a person's commit that does not apply to the fresh SDK.

@@ -67,3 +67,25 @@ func joinStamps(stamps []stamp) *stamp {
 func indexOfTree(stamps []stamp, tree string) int {
 	return slices.IndexFunc(stamps, func(s stamp) bool { return s.After == tree })
 }
+
+// A mend's commit says so in a trailer, because a later update must keep it below the commits that build on it.
+const (
+	addsAPITrailer   = "Sdkregen-Mend: new-name"
+	plainMendTrailer = "Sdkregen-Mend: plain"
+)
+
+var mendTrailer = regexp.MustCompile(`(?m)^Sdkregen-Mend: .*$`)
+
+// MendMessage marks a commit's message as that of a mend of the repository's source.
+func MendMessage(message string, addsAPI bool) string {
+	trailer := plainMendTrailer
+	if addsAPI {
+		trailer = addsAPITrailer
+	}
+	return strings.TrimSpace(message) + "\n\n" + trailer
+}
+
+// isMend is false for a squash of a mend with other commits of ours, which has several stamps.
+func isMend(message string) bool {
+	return mendTrailer.MatchString(message) && len(stampTrailer.FindAllString(message, 2)) < 2
+}

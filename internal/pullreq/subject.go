@@ -15,7 +15,7 @@ import (
 
 const branchPrefix = "sdkregen/"
 
-// Subject is the package, base and major version that pull requests are for. Each subject has one branch.
+// Subject is the package, pin, base and major version that pull requests are for. Each subject has one branch.
 type Subject struct {
 	Package string `json:"package"`
 	// Dir is the project's folder, "." for the top.
@@ -23,22 +23,31 @@ type Subject struct {
 	Base string `json:"base"`
 	// Major is the new major version that has a branch of its own, or 0 for the current major.
 	Major uint64 `json:"major,omitempty"`
+	// Pin is "" for the provider's own version.
+	Pin string `json:"pin,omitempty"`
 }
 
-// ID is the package's name for --package.
+// ID is the name for --package: [PATH:]NAME[@PIN].
 func (s Subject) ID() string {
-	if s.Dir == "." {
-		return s.Package
+	id := s.Package
+	if s.Dir != "." {
+		id = s.Dir + ":" + id
 	}
-	return s.Dir + ":" + s.Package
+	if s.Pin != "" {
+		id += "@" + s.Pin
+	}
+	return id
 }
 
-// Branch returns sdkregen/NAME[-vN][--in-DIR][--on-BASE]. It has no further slash, because git
+// Branch returns sdkregen/NAME[-vN][--PIN][--in-DIR][--on-BASE]. It has no further slash, because git
 // cannot hold both a branch a/b and a branch a/b/c.
 func (s Subject) Branch(defaultBranch string) string {
 	name := branchPrefix + slug(s.Package)
 	if s.Major > 0 {
 		name += fmt.Sprintf("-v%d", s.Major)
+	}
+	if s.Pin != "" {
+		name += "--" + slug(s.Pin)
 	}
 	if s.Dir != "." {
 		name += "--in-" + slug(s.Dir)
@@ -71,6 +80,7 @@ func (s Subject) majorOf(branch, defaultBranch string) (uint64, bool) {
 
 var (
 	plainName        = regexp.MustCompile(`^[A-Za-z0-9_]+([.-][A-Za-z0-9_]+)*$`)
+	pinName          = regexp.MustCompile(`^[a-z]*$`)
 	unsafeCharacters = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 )
 

@@ -20,6 +20,8 @@ type PackageState struct {
 	Branches git.Branches
 	// Inputs is a fingerprint of what the SDK is made from, at the base's tip.
 	Inputs string
+	// HasSources is whether a commit on the branch can change what the SDK is made from.
+	HasSources bool
 	// Pinned is nil when the base has no pin yet.
 	Pinned *semver.Version
 	// Published are all of the upstream's releases, and Eligible those above the pin that the
@@ -35,9 +37,10 @@ type PackageState struct {
 	Clone *git.Scratch
 }
 
-// CommentCommand is a command for the open pull request of one major.
+// CommentCommand is a command for the open pull request of one major and pin.
 type CommentCommand struct {
 	Major uint64
+	Pin   string
 	// Close is set for the ignore commands. Without it the pull request is made afresh.
 	Close    Closing
 	Recreate bool
@@ -54,12 +57,15 @@ type Decision struct {
 	Previous *Previous
 	// otherText is what people have written around our section of the body.
 	otherText string
+	pulls     history
 }
 
-// Room returns how many bytes our section of the body may have, beside a marker that holds labels.
-func (d Decision) Room(labels []string) int {
-	state, _ := json.Marshal(marker{Subject: d.Step.Subject, Labels: labels})
-	return max(1, bodyLimit-markerReserve-len(state)-utf8.RuneCountInString(d.otherText))
+// Room returns how many bytes our section of the body may have, beside the proposal's marker.
+func (d Decision) Room(proposal *Proposal) int {
+	// The marker has three ids for each commit.
+	const perCommit = 160
+	state, _ := json.Marshal(marker{Subject: d.Step.Subject, Labels: proposal.Labels})
+	return max(1, bodyLimit-markerReserve-len(state)-perCommit*len(proposal.Commits)-utf8.RuneCountInString(d.otherText))
 }
 
 // Previous is what was last pushed to a pull request.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/upstream"
@@ -42,7 +43,7 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 		return Result{}, err
 	}
 	if !move.KeepsVersion() {
-		ws.Log.Infof("%s: upgrading to %s", pkg.ID(), move.To.Version)
+		ws.Log.Infof("%s: upgrading to %s", strings.TrimSuffix(pkg.ID()+"@"+move.Pin.Name, "@"), move.To.Version)
 		result.OldSchema = oldSchema(ctx, ws, pkg, move)
 	}
 	result.handEdits = findHandEdits(ctx, ws, pkg, result.OldSchema)
@@ -70,7 +71,12 @@ func oldSchema(ctx context.Context, ws project.Workspace, pkg project.Package, m
 	if move.From == nil {
 		return project.Schema{}
 	}
-	schema, err := pkg.Driver.Schema(ctx, ws, upstream.Release{Version: move.From})
+	// Only the provider's own pin names a schema. For another, the one that the repository asks for is the old one.
+	var pinned upstream.Release
+	if move.Pin.Name == "" {
+		pinned.Version = move.From
+	}
+	schema, err := pkg.Driver.Schema(ctx, ws, pinned)
 	if err == nil {
 		schema.Data, err = regen.Normalize(schema.Data)
 	}

@@ -121,6 +121,8 @@ func (r Result) Compare(ctx context.Context, ws project.Workspace, before, after
 	if r.Move.KeepsVersion() && !HasSDK(before, r.Package) {
 		oldSide.Version = nil // nothing was upgraded: the SDK is new here
 	}
+	// The bridge brings its own version of Pulumi's generator.
+	options.NewGenerator = r.Move.Pin.Name == project.BridgePin
 	// The checkout is at the new version by now, so the driver must not be asked for the old schema again.
 	pkg := r.Package
 	pkg.Driver = nil

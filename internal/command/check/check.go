@@ -51,19 +51,32 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 	}
 	found, err := inventory.Take(ctx, env, tree, scope, opts.ForJobs || opts.Format == "matrix")
 	statuses, indexed := []bot.Status{}, []indexStatus{}
+	var jobs []string
 	for _, pkg := range found.Generated {
-		status, statusErr := local.Status(ctx, pkg)
-		if statusErr != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", pkg.ID(), statusErr))
-			continue
+		pins, pinErr := scope.Pins(found.Generated, pkg)
+		var behind []string
+		for _, pin := range pins {
+			status, statusErr := local.Status(ctx, pkg, pin)
+			if statusErr != nil {
+				pinErr = errors.Join(pinErr, statusErr)
+				continue
+			}
+			statuses = append(statuses, status)
+			if status.Behind {
+				behind = append(behind, status.Package)
+			}
 		}
-		statuses = append(statuses, status)
+		if pinErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", pkg.ID(), pinErr))
+		}
+		// The provider's pin comes first, and its name stands for the others too. A second job would repeat their work.
+		jobs = append(jobs, behind[:min(1, len(behind))]...)
 	}
 	for _, sdk := range found.Indexed {
 		indexed = append(indexed, statusOf(sdk))
 	}
 
-	outcome := outcomeOf(statuses, opts.MaxJobs)
+	outcome := outcomeOf(statuses, jobs, opts.MaxJobs)
 	switch {
 	case err != nil && len(statuses)+len(indexed) == 0:
 	case opts.Format == "json":
@@ -84,17 +97,16 @@ func statusOf(sdk pydeps.SDK) indexStatus {
 	return status
 }
 
-func outcomeOf(statuses []bot.Status, maxJobs int) command.Outcome {
+func outcomeOf(statuses []bot.Status, jobs []string, maxJobs int) command.Outcome {
 	var results []pullreq.Result
-	var behind []string
 	for _, status := range statuses {
 		result := pullreq.Result{Package: status.Package, Operation: pullreq.None, OldVersion: status.Current}
 		if status.Behind {
-			behind, result.NewVersion = append(behind, status.Package), status.Latest
+			result.NewVersion = status.Latest
 		}
 		results = append(results, result)
 	}
-	return command.Outcome{Results: results, Pending: len(behind) > 0, Matrix: matrix.Packages(behind, maxJobs).String()}
+	return command.Outcome{Results: results, Pending: len(jobs) > 0, Matrix: matrix.Packages(jobs, maxJobs).String()}
 }
 
 func statusTable(statuses []bot.Status, indexed []indexStatus) string {
@@ -104,7 +116,9 @@ func statusTable(statuses []bot.Status, indexed []indexStatus) string {
 	fmt.Fprintln(table, "PACKAGE\tUPSTREAM\tCURRENT\tLATEST\tSTATE")
 	for _, s := range statuses {
 		state := states[s.Behind]
-		if s.NewMajor != "" {
+		if s.NewMajor != "" && s.Pin != "" {
+			state += "; " + s.NewMajor + " is a new major version"
+		} else if s.NewMajor != "" {
 			state += "; " + s.NewMajor + " needs allow-major"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.Package, s.Upstream, cmp.Or(s.Current, "-"), cmp.Or(s.Latest, "-"), state)

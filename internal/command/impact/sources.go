@@ -131,7 +131,7 @@ func (s *generatedSource) pin(ctx context.Context) (_ pin, err error) {
 }
 
 func (s *generatedSource) candidates(ctx context.Context, to string) ([]string, error) {
-	status, err := s.bot.Status(ctx, s.pkg)
+	status, err := s.bot.Status(ctx, s.pkg, s.pkg.Pin())
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,7 @@ func Take(ctx context.Context, env command.Env, tree project.Tree, scope bot.Sco
 	}
 	found := Inventory{Config: settings, Index: pypi.NewClient(env.Getenv, env.Log)}
 	packages, searchErr := detect.Packages(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: env.Log})
-	chosen, selectErr := detect.Select(packages, scope.Packages...)
+	chosen, selectErr := detect.Select(packages, scope.PackageIDs()...)
 	if len(scope.Packages) > 0 && selectErr == nil {
 		found.Generated = chosen
 		return found, nil
@@ -54,7 +54,7 @@ func Take(ctx context.Context, env command.Env, tree project.Tree, scope bot.Sco
 	if len(scope.Packages) == 0 {
 		return found, errors.Join(searchErr, indexErr)
 	}
-	if err := found.narrow(scope.Packages); err != nil {
+	if err := found.narrow(scope.PackageIDs()); err != nil {
 		return Inventory{}, errors.Join(indexErr, searchErr, err)
 	}
 	return found, nil
