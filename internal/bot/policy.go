@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"strings"
+
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -26,6 +28,8 @@ func (c change) whyNotSafe() string {
 		return "it leaves something to do by hand"
 	case len(c.result.Dropped) > 0:
 		return "it drops lines that the generator does not write"
+	case len(report.NotJudged()) > 0:
+		return "not every SDK could be judged (" + strings.Join(report.NotJudged(), ", ") + ")"
 	}
 	if why := whyNotHarmless(report, policy); why != "" {
 		return why
@@ -50,7 +54,8 @@ func whyNotHarmless(report *summarize.Report, policy config.AutoMerge) string {
 		case !impact.Unaffected(), hasMends(report):
 			return "it affects the program"
 		}
-		return ""
+		// The program says nothing about those who use the other languages' SDKs.
+		return whyNotHarmless(&summarize.Report{Changes: otherLanguagesChanges(report)}, policy)
 	}
 	switch {
 	case report.Count(summarize.LevelBreaking) > 0:
@@ -59,6 +64,14 @@ func whyNotHarmless(report *summarize.Report, policy config.AutoMerge) string {
 		return "it has warnings"
 	}
 	return ""
+}
+
+func otherLanguagesChanges(report *summarize.Report) []summarize.Change {
+	var changes []summarize.Change
+	for _, language := range report.Languages {
+		changes = append(changes, language.Changes...)
+	}
+	return changes
 }
 
 func hasMends(report *summarize.Report) bool {

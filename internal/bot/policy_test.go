@@ -17,6 +17,13 @@ func TestWhichChangesEachPolicyMerges(t *testing.T) {
 			c.report.Changes, c.report.Impact = []summarize.Change{{Rule: rule, Level: level, Uses: uses}}, impact
 		}
 	}
+	// The Python program is unaffected, which says nothing about Go.
+	inGo := func(language summarize.LanguageReport) func(*change) {
+		language.Language = "go"
+		return func(c *change) {
+			c.report.Languages, c.report.Impact = []summarize.LanguageReport{language}, &summarize.Impact{Files: 1}
+		}
+	}
 	const all = "safe non-breaking unaffected"
 	for name, test := range map[string]struct {
 		edit   func(*change)
@@ -32,6 +39,9 @@ func TestWhichChangesEachPolicyMerges(t *testing.T) {
 		"a break and a gap":             {finding("resource-removed", summarize.LevelBreaking, &summarize.Impact{Files: 1, Gaps: []summarize.Gap{{}}}), ""},
 		"an accepted break with a mend": {finding("resource-moved", summarize.LevelInfo, &summarize.Impact{Files: 1}, summarize.Use{Fix: []summarize.Edit{{}}}), "safe non-breaking"},
 		"an SDK that never imported":    {finding("import-still-fails", summarize.LevelWarning, &summarize.Impact{Files: 1}), ""},
+		"a break only in Go":            {inGo(summarize.LanguageReport{Changes: []summarize.Change{{Level: summarize.LevelBreaking, OnlyHere: true}}}), ""},
+		"a warning only in Go":          {inGo(summarize.LanguageReport{Changes: []summarize.Change{{Level: summarize.LevelWarning, OnlyHere: true}}}), "non-breaking"},
+		"Go was not judged":             {inGo(summarize.LanguageReport{NotJudged: "a setting changed"}), ""},
 		"no old SDK":                    {func(c *change) { c.report = nil }, ""},
 		"no old schema":                 {func(c *change) { c.report.SchemasCompared = false }, ""},
 		"a file to check by hand":       {func(c *change) { c.report.Files = []summarize.File{{Cause: summarize.CauseOther}} }, ""},

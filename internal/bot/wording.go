@@ -61,10 +61,10 @@ func (c change) proposal() *pullreq.Proposal {
 	if c.report.Impact != nil {
 		proposal.BrokenLines = c.report.Impact.BrokenLines
 	}
-	if len(c.report.Changes) > 0 {
-		if label := options.LevelLabels[string(c.report.Changes[0].Level)]; label != "" {
-			proposal.Labels = union(proposal.Labels, []string{label})
-		}
+	levels := summarize.Levels()
+	worst := slices.IndexFunc(levels, func(level summarize.Level) bool { return c.report.Count(level) > 0 })
+	if worst >= 0 && options.LevelLabels[string(levels[worst])] != "" {
+		proposal.Labels = union(proposal.Labels, []string{options.LevelLabels[string(levels[worst])]})
 	}
 	return proposal
 }

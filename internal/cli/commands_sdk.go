@@ -8,6 +8,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/command/diff"
 	"github.com/sdkregen/sdkregen/internal/command/generate"
 	"github.com/sdkregen/sdkregen/internal/command/impact"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 func generateCommand(env *command.Env) *cobra.Command {
@@ -46,13 +47,15 @@ schema in git, or NAME==VERSION for a release on a package index. Nothing in the
 		Example: `  sdkregen diff v5.4.0:sdk/python sdk/python
   sdkregen diff pulumi-tls==4.11.4 pulumi-tls==5.0.0
   sdkregen diff old.whl new.whl --format html -o report.html
-  sdkregen diff main:schema.json schema.json --fail-on breaking`,
+  sdkregen diff main:schema.json schema.json --fail-on breaking
+  sdkregen diff main:schema.json schema.json --language go --language java`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return diff.Run(cmd.Context(), *env, args[0], args[1], opts)
 		},
 	}
 	compareFlags(cmd, &opts)
+	choicesFlag(cmd, &opts.Languages, "language", "also judge the SDK of this `language`, from two schemas; repeat for more", summarize.Languages()...)
 	choiceFlag(cmd, &opts.FailOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one", command.GateLevels()...)
 	return cmd
 }

@@ -77,3 +77,28 @@ func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed .
 	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, usage+": "+strings.Join(allowed, ", "))
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
 }
+
+// choices is a flag that takes any of a few words, one at a time or with commas between them.
+type choices struct {
+	values  *[]string
+	allowed []string
+}
+
+func (c choices) String() string { return strings.Join(*c.values, ",") }
+func (c choices) Type() string   { return "strings" }
+
+func (c choices) Set(text string) error {
+	for word := range strings.SplitSeq(text, ",") {
+		var value string
+		if err := (choice{value: &value, allowed: c.allowed}).Set(word); err != nil {
+			return err
+		}
+		*c.values = append(*c.values, value)
+	}
+	return nil
+}
+
+func choicesFlag(cmd *cobra.Command, values *[]string, name, usage string, allowed ...string) {
+	cmd.Flags().Var(choices{values: values, allowed: allowed}, name, usage+": "+strings.Join(allowed, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -27,7 +28,8 @@ type Side struct {
 	Schema project.Schema
 }
 
-// Compare reports on a package's SDK. It fills in the versions, the schemas and the progress of options.
+// Compare reports on a package's SDK. It fills in the versions, the schemas and the progress of
+// options, and adds the languages that the repository ships.
 func Compare(ctx context.Context, ws project.Workspace, pkg project.Package, before, after Side, options summarize.Options) (*summarize.Report, error) {
 	oldSDK, err := SDK(ctx, ws, pkg, &before)
 	if err != nil {
@@ -41,6 +43,7 @@ func Compare(ctx context.Context, ws project.Workspace, pkg project.Package, bef
 	defer task.Finish()
 	options.OldVersion, options.NewVersion = project.VersionText(before.Version), project.VersionText(after.Version)
 	options.Progress = task.Update
+	options.Languages = slices.Concat(options.Languages, project.ShippedLanguages(pkg.SDK, before.Files, after.Files))
 
 	withSchemas := options
 	withSchemas.OldSchema, withSchemas.NewSchema = before.plainSchema(pkg), after.plainSchema(pkg)

@@ -50,7 +50,7 @@ func (r *reviewer) report(ctx context.Context, m move, result *Result) error {
 	if err != nil {
 		return err
 	}
-	if len(report.Files) > 0 || m.before.id() != m.after.id() {
+	if len(report.Files) > 0 || report.Bump != summarize.BumpNone || len(report.NotJudged()) > 0 || m.before.id() != m.after.id() {
 		result.SDKs = append(result.SDKs, m.section(report))
 	}
 	return nil
@@ -78,6 +78,7 @@ func (r *reviewer) compare(ctx context.Context, m move) (*summarize.Report, erro
 		return nil, err
 	}
 	options := summarize.Options{Rules: r.settings.Rules, Accept: r.settings.Accept}
+	options.Languages = project.ShippedLanguages(m.after.folder, r.commits.before.tree, r.commits.after.tree)
 	// A repository that only publishes the SDK has no program to report on.
 	if packages := topFolders(m.before.files); len(packages) > 0 && (len(m.users) > 0 || importsAny(program, packages)) {
 		options.Program = program

@@ -55,11 +55,28 @@ func (r *reviewer) touchedPlaces() []place {
 			continue
 		}
 		seen[path.Dir(name)] = true
-		if at, found := r.placeOf(path.Dir(name)); found && !slices.Contains(places, at) {
+		at, found := r.placeOf(path.Dir(name))
+		if !found {
+			at, found = r.pythonPlaceBeside(path.Dir(name))
+		}
+		if found && !slices.Contains(places, at) {
 			places = append(places, at)
 		}
 	}
 	return places
+}
+
+// pythonPlaceBeside returns the Python SDK beside the SDK of another language that holds dir. A change
+// such as a new name in C# touches no Python, and the report on the Python SDK covers the others.
+func (r *reviewer) pythonPlaceBeside(dir string) (place, bool) {
+	for folder := range pydeps.Upwards(dir) {
+		if sdk, isOtherLanguage := project.PythonBeside(folder); isOtherLanguage {
+			if at, found := r.placeOf(sdk); found && at.folder == sdk {
+				return at, true
+			}
+		}
+	}
+	return place{}, false
 }
 
 func (r *reviewer) placeOf(dir string) (place, bool) {

@@ -45,6 +45,7 @@ func (r *Result) Total() *summarize.Report {
 	total := &summarize.Report{Impact: &summarize.Impact{}}
 	for _, sdk := range r.SDKs {
 		total.Changes = append(total.Changes, sdk.Report.Changes...)
+		total.Languages = append(total.Languages, sdk.Report.Languages...)
 		if impact := sdk.Report.Impact; impact != nil {
 			total.Impact.BrokenLines += impact.BrokenLines
 			total.Impact.UncertainLines += impact.UncertainLines
