@@ -42,11 +42,13 @@ func (s *Scanner) scanNameOrString() {
 	if len(name) > MaxName {
 		s.giveUp(fmt.Sprintf("a name has more than %d bytes", MaxName))
 	}
-	if !ascii {
-		s.checkName(name)
+	if ascii {
+		s.emit(Name, end)
+		return
 	}
+	s.checkName(name)
 	s.emit(Name, end)
-	s.tokens[len(s.tokens)-1].NonASCII = !ascii
+	s.tokens[len(s.tokens)-1].NonASCII = true
 }
 
 func (s *Scanner) checkName(name string) {

@@ -5,6 +5,7 @@ package pytoken
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -125,10 +126,19 @@ func (s *Scanner) Line(token Token) int { return s.lines.At(int(token.Offset)) }
 
 func (s *Scanner) scanLogicalLine() {
 	for s.err == nil && s.pos < len(s.src) {
-		if isLineEnd(s.src[s.pos]) && len(s.brackets) == 0 {
+		c := s.src[s.pos]
+		if isLineEnd(c) && len(s.brackets) == 0 {
 			break
 		}
-		s.scanToken()
+		// Spaces and commas are so common that they skip the call.
+		switch c {
+		case ' ':
+			s.pos = s.spacesEnd(s.pos + 1)
+		case ',':
+			s.emit(Operator, s.pos+1)
+		default:
+			s.scanToken()
+		}
 	}
 	if open := len(s.brackets); open > 0 {
 		s.fail(int(s.tokens[s.brackets[open-1]].Offset), "a bracket is never closed")
@@ -207,14 +217,22 @@ func (s *Scanner) closeBracket(c byte) {
 
 // emit makes a token of the source from the current position to end.
 func (s *Scanner) emit(kind Kind, end int) {
-	if len(s.tokens) >= MaxTokens {
+	count := len(s.tokens)
+	if count == cap(s.tokens) || count == MaxTokens {
+		s.makeRoom()
+	}
+	// Setting each field in place is much faster than append, above all while the collector runs.
+	s.tokens = s.tokens[:count+1]
+	token := &s.tokens[count]
+	token.Text, token.Offset, token.Span, token.Kind, token.NonASCII = s.src[s.pos:end], int32(s.pos), 0, kind, false
+	s.pos = end
+}
+
+func (s *Scanner) makeRoom() {
+	if len(s.tokens) == MaxTokens {
 		s.giveUp(fmt.Sprintf("a statement has more than %d tokens", MaxTokens))
 	}
-	// Filling the token in place is measurably faster than copying one in.
-	s.tokens = append(s.tokens, Token{})
-	token := &s.tokens[len(s.tokens)-1]
-	token.Text, token.Offset, token.Kind = s.src[s.pos:end], int32(s.pos), kind
-	s.pos = end
+	s.tokens = slices.Grow(s.tokens, 1)
 }
 
 // at returns a byte of the source, or 0 past its end.
