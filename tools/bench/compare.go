@@ -15,21 +15,18 @@ var (
 	newScaleway = input{file: "scaleway-v1.12.0.json", scale: 1}
 )
 
-// scalewayPair returns the absolute paths of the SDKs that the flags name, or else generates two.
+// scalewayPair generates the SDKs of two releases, of which the second breaks some examples of the first.
 func (b *bench) scalewayPair() (old, current string, err error) {
-	var oldErr, newErr error
-	if b.oldSDK == "" {
-		old, _, oldErr = b.sdk(oldScaleway)
-		current, _, newErr = b.sdk(newScaleway)
-	} else {
-		old, oldErr = filepath.Abs(b.oldSDK)
-		current, newErr = filepath.Abs(b.newSDK)
-	}
+	old, _, oldErr := b.sdk(oldScaleway)
+	current, _, newErr := b.sdk(newScaleway)
 	return old, current, errors.Join(oldErr, newErr)
 }
 
-func (b *bench) listing() error {
-	old, current, err := b.scalewayPair()
+func (b *bench) listing() (err error) {
+	old, current := b.oldSDK, b.newSDK
+	if old == "" {
+		old, current, err = b.scalewayPair()
+	}
 	if err != nil {
 		return err
 	}

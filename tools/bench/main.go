@@ -61,8 +61,8 @@ func runGroups() (err error) {
 	b := &bench{measured: map[string]cost{}}
 	only := flag.String("only", strings.Join(names, ","), "the `groups` to run")
 	flag.StringVar(&b.shared, "shared", "../shared", "the `folder` with schemas/")
-	flag.StringVar(&b.oldSDK, "old", "", "the old SDK `folder` of scaleway (default: generated from 1.11.1)")
-	flag.StringVar(&b.newSDK, "new", "", "the new SDK `folder` of scaleway (default: generated from 1.12.0)")
+	flag.StringVar(&b.oldSDK, "old", "", "the old SDK `folder` for the listing (default: generated from scaleway 1.11.1)")
+	flag.StringVar(&b.newSDK, "new", "", "the new SDK `folder` for the listing (default: generated from scaleway 1.12.0)")
 	flag.StringVar(&b.work, "keep", "", "work in this new `folder` and keep it, for profiling")
 	flag.IntVar(&b.azureScale, "scale", 30, "how many `times` the azure-native subset is taken; a multiple of 10")
 	flag.Parse()
