@@ -129,7 +129,7 @@ func (r *reviewer) findMoves(ctx context.Context) ([]move, error) {
 }
 
 func (r *reviewer) detect(c *commit, dir string, settings config.Config) ([]project.Package, error) {
-	return detect.Packages(project.Search{Tree: c.tree, Dir: dir, Config: settings})
+	return detect.WithNative(project.Search{Tree: c.tree, Dir: dir, Config: settings})
 }
 
 // group makes one move of the same move in several projects.
