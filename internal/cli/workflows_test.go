@@ -25,12 +25,14 @@ func readText(t *testing.T, path ...string) string {
 	return string(content)
 }
 
-// initWorkflow returns what init writes for the config that the repository has now.
+// initWorkflow returns what init writes for the config and the go.mod that the repository has now.
 func (w *world) initWorkflow() string {
-	config, _ := w.Repo.ReadFile("main", ".sdkregen.yml")
 	dir := w.t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, ".sdkregen.yml"), []byte(config), 0o644); err != nil {
-		w.t.Fatal(err)
+	for _, name := range []string{".sdkregen.yml", "go.mod"} {
+		content, _ := w.Repo.ReadFile("main", name)
+		if content != "" {
+			testenv.WriteFile(w.t, filepath.Join(dir, name), []byte(content))
+		}
 	}
 	var output strings.Builder
 	if cli.Run(w.t.Context(), cli.Process{Args: []string{"init"}, Dir: dir, Stdout: &output, Stderr: &output}) != 0 {
@@ -73,7 +75,9 @@ func TestInitWorkflowInOneJob(t *testing.T) {
 func TestInitWorkflowInTwoJobs(t *testing.T) {
 	w := newWorld(t)
 	config, _ := w.Repo.ReadFile("main", ".sdkregen.yml")
-	w.Repo.CommitFiles(ghfake.Files{".sdkregen.yml": config + "    commands:\n      after: test $SDKREGEN_NEW_VERSION != 1.1.0\n"})
+	w.Repo.CommitFiles(ghfake.Files{"go.mod": "module beacon\n", ".sdkregen.yml": config + `    commands:
+      after: [test $SDKREGEN_NEW_VERSION != 1.1.0, 'mkdir -p "$GOCACHE" && echo compiled > "$GOCACHE/built"']
+`})
 	workflow := acttest.Workflow{GitHub: w.Server, Repo: w.Repo, Event: "schedule"}
 	// act ignores a job's permissions, so each job is handed the token that they stand for.
 	workflow.YAML = strings.Replace(w.initWorkflow(), "mode: plan\n", "mode: plan\n          token: ${{ secrets.READ_ONLY }}\n", 1)
@@ -100,8 +104,12 @@ func TestInitWorkflowInTwoJobs(t *testing.T) {
 	}
 	w.release("1.2.0", "1.2.0")
 	workflow.Event, workflow.Payload = "repository_dispatch", `{"action": "sdkregen", "client_payload": {"package": "beacon"}}`
-	if result := acttest.Run(t, workflow); len(w.openPulls()) != 1 || w.Repo.Issues()[0].Open {
+	result := acttest.Run(t, workflow)
+	if len(w.openPulls()) != 1 || w.Repo.Issues()[0].Open {
 		t.Fatalf("want a pull request, and the issue closed:\n%s", result.Log)
+	}
+	if !strings.Contains(result.Log, "cache save compiled") {
+		t.Errorf("what the build left in GOCACHE was not saved:\n%s", result.Log)
 	}
 }
 

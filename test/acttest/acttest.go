@@ -1,7 +1,7 @@
 // Package acttest runs a workflow under act against the local GitHub, with no network and no Docker.
 //
 // Workflows run as users write them. sdkregen/sdkregen@ANY is the real action.yml, which fetches
-// the working tree's program from a locally served release. actions/checkout, upload-artifact and
+// the working tree's program from a locally served release. actions/checkout, cache, upload-artifact and
 // download-artifact have small stand-ins, and any other action does nothing.
 package acttest
 
@@ -47,7 +47,7 @@ type Workflow struct {
 	StandIns map[string]string
 }
 
-var usedAction = regexp.MustCompile(`(?m)\buses:\s*["']?([\w-]+/[\w./-]+)@([\w./-]+)`)
+var usedAction = regexp.MustCompile(`(?m)\buses:\s*["']?([\w-]+/[\w.-]+)[\w./-]*@([\w./-]+)`)
 
 // Run runs the workflow, and fails the test if the workflow fails.
 func Run(t testing.TB, w Workflow) Result {
@@ -124,7 +124,7 @@ func (w Workflow) arguments(dir string) []string {
 		switch used[1] {
 		case "sdkregen/sdkregen":
 			folder = filepath.Join(dir, "sdkregen")
-		case "actions/checkout", "actions/upload-artifact", "actions/download-artifact":
+		case "actions/cache", "actions/checkout", "actions/upload-artifact", "actions/download-artifact":
 			folder = filepath.Join(standIns, path.Base(used[1]))
 		}
 		if w.StandIns[used[1]] != "" {
