@@ -7,6 +7,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -46,6 +47,11 @@ func TestWhichChangesEachPolicyMerges(t *testing.T) {
 		"no old schema":                 {func(c *change) { c.report.SchemasCompared = false }, ""},
 		"a file to check by hand":       {func(c *change) { c.report.Files = []summarize.File{{Cause: summarize.CauseOther}} }, ""},
 		"a stale lock file":             {func(c *change) { c.result.Outcome.Unfinished = true }, ""},
+		"a new name":                    {func(c *change) { c.result.Outcome.Mends = []project.Mend{{}, {AddsAPI: true}} }, ""},
+		"an earlier update's new name":  {func(c *change) { c.start.AddsAPI = true }, ""},
+		"a mend with no new name":       {func(c *change) { c.result.Outcome.Mends = []project.Mend{{}} }, all},
+		"the provider's own major":      {func(c *change) { c.result.Outcome.OwnMajor = 2 }, ""},
+		"a source commit left out":      {func(c *change) { c.start.Conflict = "0123abc" }, ""},
 		"a dropped patch":               {func(c *change) { c.result.Dropped = []upgrade.Dropped{{File: "a.py"}} }, ""},
 	} {
 		var merges []string
