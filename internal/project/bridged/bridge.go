@@ -56,10 +56,11 @@ func (b *build) moveBridge(ctx context.Context) error {
 		}
 	}
 	target := bridgeV3 + "@v" + b.move.To.Version.String()
-	fork, err := b.pluginSDKOf(ctx, target)
+	bridge, err := b.goModOf(ctx, target)
 	if err != nil {
 		return err
 	}
+	fork := replacementOf(bridge, module.Version{Path: pluginSDK, Version: requiredVersion(bridge, pluginSDK)})
 	modules, err := b.affectedModules()
 	if err != nil {
 		return err
@@ -74,6 +75,11 @@ func (b *build) moveBridge(ctx context.Context) error {
 			if err := b.exec(ctx, dir, slices.Concat([]string{"go", "get", target}, companions)...); err != nil {
 				return err
 			}
+			for _, merged := range mergedModules(file, bridge) {
+				if err := b.exec(ctx, dir, "go", "mod", "edit", "-droprequire="+merged); err != nil {
+					return err
+				}
+			}
 		}
 		if err := b.tidy(ctx, dir); err != nil {
 			return err
@@ -82,21 +88,31 @@ func (b *build) moveBridge(ctx context.Context) error {
 	return b.alignWithProvider(ctx, fork)
 }
 
-// pluginSDKOf returns what a version of the bridge puts in place of the plugin SDK, if anything.
-func (b *build) pluginSDKOf(ctx context.Context, bridge string) (module.Version, error) {
-	name, err := b.output(ctx, path.Join(b.pkg.Dir, "provider"), "go", "list", "-mod=mod", "-m", "-f", "{{.GoMod}}", bridge)
+// goModOf returns the go.mod of a module's version, given as PATH@VERSION.
+func (b *build) goModOf(ctx context.Context, version string) (*modfile.File, error) {
+	name, err := b.output(ctx, path.Join(b.pkg.Dir, "provider"), "go", "list", "-mod=mod", "-m", "-f", "{{.GoMod}}", version)
 	if err != nil {
-		return module.Version{}, err
+		return nil, err
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return module.Version{}, err
+		return nil, err
 	}
-	goMod, err := modfile.Parse(bridge+"/go.mod", data, nil)
-	if err != nil {
-		return module.Version{}, err
+	return modfile.Parse(version+"/go.mod", data, nil)
+}
+
+// mergedModules returns the indirect requirements that the new bridge gets from the module above
+// them, as pulumi-java/pkg became a part of pulumi-java. Go would go on building their old code.
+func mergedModules(file, bridge *modfile.File) (paths []string) {
+	for _, old := range file.Require {
+		isNewParent := func(parent *modfile.Require) bool {
+			return project.Within(old.Mod.Path, parent.Mod.Path) && !requires(file, parent.Mod.Path)
+		}
+		if old.Indirect && !requires(bridge, old.Mod.Path) && slices.ContainsFunc(bridge.Require, isNewParent) {
+			paths = append(paths, old.Mod.Path)
+		}
 	}
-	return replacementOf(goMod, module.Version{Path: pluginSDK, Version: requiredVersion(goMod, pluginSDK)}), nil
+	return paths
 }
 
 // replacePluginSDK keeps a module's replace in step with the bridge's. Only a module that is built with the bridge gets a new one.

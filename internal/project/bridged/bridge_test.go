@@ -16,6 +16,7 @@ const (
 	pluginSDK     = "github.com/hashicorp/terraform-plugin-sdk/v2"
 	pluginSDKFork = "github.com/pulumi/terraform-plugin-sdk/v2"
 	framework     = "github.com/hashicorp/terraform-plugin-framework"
+	java          = "github.com/pulumi/pulumi-java"
 	followBridge  = "packages:\n- name: notes\n  bridge: true\n"
 )
 
@@ -24,16 +25,19 @@ func importer(paths ...string) string {
 }
 
 // bridgeWorld has two releases of a small stand-in for the bridge. Each has its own Pulumi and its own fork of the plugin SDK.
+// Between them, one module becomes a folder of another.
 func bridgeWorld(t *testing.T) *world {
 	t.Parallel()
 	w := newWorld(t)
 	releases := w.github.CreateRepo("pulumi/pulumi-terraform-bridge")
-	for minor := range 2 {
+	w.serve(module.Version{Path: java + "/pkg", Version: "v1.0.0"}, files{"go.mod": goMod(java + "/pkg"), "p.go": "package p\n"})
+	w.serve(module.Version{Path: java, Version: "v1.1.0"}, files{"go.mod": goMod(java), "pkg/p.go": "package p\n"})
+	for minor, javaModule := range []string{java + "/pkg", java} {
 		version := func(major int) string { return fmt.Sprintf("v%d.%d.0", major, minor) }
 		w.serve(module.Version{Path: pulumiSDK, Version: version(3)}, files{"go.mod": goMod(pulumiSDK), "p.go": "package p\n"})
 		w.serve(module.Version{Path: framework, Version: version(1)}, files{"go.mod": goMod(framework), "p.go": "package p\n"})
 		w.serve(module.Version{Path: pluginSDKFork, Version: version(2)}, files{"go.mod": goMod(pluginSDK), "p.go": "package p\n"})
-		w.serve(module.Version{Path: bridge, Version: version(3)}, files{"p.go": importer(pulumiSDK, pluginSDK), "go.mod": goMod(bridge,
+		w.serve(module.Version{Path: bridge, Version: version(3)}, files{"p.go": importer(pulumiSDK, pluginSDK, java+"/pkg"), "go.mod": goMod(bridge, "require "+javaModule+" "+version(1),
 			"require "+pulumiSDK+" "+version(3), "require "+pluginSDK+" v2.0.0", "replace "+pluginSDK+" => "+pluginSDKFork+" "+version(2))})
 		releases.Publish(ghfake.Release{Tag: version(3)})
 	}
@@ -56,7 +60,7 @@ func TestTheBridgeTakesAlongWhatMustMatchIt(t *testing.T) {
 	if err != nil || outcome.Unfinished {
 		t.Fatal(err, outcome.Notices)
 	}
-	wantIn(t, read(t, dir, "provider/go.mod"), bridge+" v3.1.0", pulumiSDK+" v3.1.0", framework+" v1.1.0", pluginSDKFork+" v2.1.0")
+	wantIn(t, read(t, dir, "provider/go.mod"), bridge+" v3.1.0", pulumiSDK+" v3.1.0", framework+" v1.1.0", java+" v1.1.0", pluginSDKFork+" v2.1.0")
 	wantIn(t, read(t, dir, "examples/go.mod"), pulumiSDK+" v3.1.0", pluginSDKFork+" v2.1.0")
 	wantIn(t, read(t, dir, "sdk/go.mod"), pulumiSDK+" v3.1.0")
 	// The upstream stays where it was, with its patch.

@@ -31,6 +31,9 @@ func explain(err error) error {
 	if explained || !failedProgram {
 		return err
 	}
+	if _, pinMoved := errors.AsType[*project.BuildError](err); pinMoved {
+		return fault.Failed("%w", err).Hint("push the edit to the draft pull request, or make it in a checkout and run `sdkregen run --local` there")
+	}
 	return fault.Failed("%w", err).
 		Hint("mend the cause in a checkout, and run `sdkregen run --local` there; the mend need not be committed first")
 }

@@ -34,13 +34,12 @@ func (b *build) tagHead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	major, isKnown := b.statedMajor()
-	if isKnown {
+	// From version 2 on, a tag of another major version would put wrong import paths into the Go SDK.
+	major, _ := b.statedMajor()
+	if major > 1 {
 		tags = slices.DeleteFunc(tags, func(tag *semver.Version) bool { return tag.Major() != major })
-	} else {
-		major = 1
 	}
-	tag := fmt.Sprintf("v%d.0.0-alpha.0", major)
+	tag := fmt.Sprintf("v%d.0.0-alpha.0", max(major, 1))
 	if len(tags) > 0 {
 		tag = tags[0].Original()
 	}
