@@ -15,8 +15,8 @@ import (
 	"github.com/sdkregen/sdkregen/test/acttest"
 )
 
-// tfgenWorld has a provider that is bridged with the real tfgen, and one release behind.
-func tfgenWorld(t *testing.T) *world {
+// realBridgeWorld has all that the real bridge and tfgen need. It returns the upstream's module path too.
+func realBridgeWorld(t *testing.T, upstreamSource string) (*world, string) {
 	w := newWorld(t)
 	pulumi := w.miseTool("github-pulumi-pulumi")
 	if err := os.MkdirAll(pulumi, 0o755); err != nil {
@@ -28,9 +28,30 @@ func tfgenWorld(t *testing.T) *world {
 	// Only with the usual module cache is the bridge compiled already. That cache keeps a version
 	// for good, so the upstream's module is named after its content.
 	w.env = append(w.env, "GOMODCACHE="+goCaches()[1], "GOFLAGS=-buildvcs=false")
-	sum := sha256.Sum256([]byte(read(t, "testdata", "tfgen-upstream.txtar")))
-	path := fmt.Sprintf("%x.test/acme/terraform-provider-notes", sum[:4])
+	sum := sha256.Sum256([]byte(upstreamSource))
+	return w, fmt.Sprintf("%x.test/acme/terraform-provider-notes", sum[:4])
+}
 
+// toolsModule returns the go.mod and go.sum of a module in dir that has the requirements of testdata/tools.
+func toolsModule(t *testing.T, dir, modulePath string, lines ...string) files {
+	tools := filepath.Join(testenv.Root(), "testdata", "tools")
+	requirements := regexp.MustCompile(`(?m)^(module|tool|//) .*$`).ReplaceAllString(read(t, tools, "go.mod"), "")
+	return files{
+		dir + "/go.mod": fmt.Sprintf("module %s\n%s\n%s\n", modulePath, requirements, strings.Join(lines, "\n")),
+		dir + "/go.sum": read(t, tools, "go.sum"),
+	}
+}
+
+// providerModules are those of a provider on version 1.0.0 of the upstream at path.
+func providerModules(t *testing.T, path string) files {
+	return merge(
+		toolsModule(t, "provider", "github.com/acme/pulumi-notes/provider", "require "+path+"/shim v0.0.0", "replace "+path+"/shim => ./shim"),
+		toolsModule(t, "provider/shim", path+"/shim", "require "+path+" v1.0.0"))
+}
+
+// tfgenWorld has a provider that is bridged with the real tfgen, and one release behind.
+func tfgenWorld(t *testing.T) *world {
+	w, path := realBridgeWorld(t, read(t, "testdata", "tfgen-upstream.txtar"))
 	first, changes := files{}, files{}
 	for name, text := range fixture(t, "tfgen-upstream", path) {
 		if changed, isNext := strings.CutPrefix(name, "next/"); isNext {
@@ -40,15 +61,7 @@ func tfgenWorld(t *testing.T) *world {
 		}
 	}
 	w.release("v1.0.0", first)
-
-	tools := filepath.Join(testenv.Root(), "testdata", "tools")
-	requirements := regexp.MustCompile(`(?m)^(module|tool|//) .*$`).ReplaceAllString(read(t, tools, "go.mod"), "")
-	w.commitProvider(fixture(t, "tfgen-provider", path), files{
-		"provider/go.mod":      fmt.Sprintf("module github.com/acme/pulumi-notes/provider\n%s\nrequire %s/shim v0.0.0\nreplace %[2]s/shim => ./shim\n", requirements, path),
-		"provider/go.sum":      read(t, tools, "go.sum"),
-		"provider/shim/go.mod": fmt.Sprintf("module %s/shim\n%s\nrequire %[1]s v1.0.0\n", path, requirements),
-		"provider/shim/go.sum": read(t, tools, "go.sum"),
-	})
+	w.commitProvider(fixture(t, "tfgen-provider", path), providerModules(t, path))
 	w.release("v1.1.0", merge(first, changes))
 	return w
 }
