@@ -83,7 +83,7 @@ func (p *pass) instancesOf(types Values) Values {
 				more = foreign
 			}
 		}
-		instances = union(instances, more)
+		instances = p.union(instances, more)
 	}
 	return instances
 }
@@ -179,5 +179,5 @@ func (p *pass) asDeclared(values, declared Values, at pysyntax.Node) Values {
 	if tellsAll {
 		values = values.without(Unknown{})
 	}
-	return union(values, declared)
+	return p.union(values, declared)
 }

@@ -28,7 +28,7 @@ func (p *pass) attribute(owners Values, a access) Values {
 	read := Read{Site: p.site(a.span), Name: a.name, Fixed: a.fixed}
 	a.ambiguous = len(owners) > 1
 	for _, owner := range owners {
-		values = union(values, p.attributeOf(owner, a, &read))
+		values = p.union(values, p.attributeOf(owner, a, &read))
 	}
 	p.recordRead(read)
 	return values
@@ -161,7 +161,7 @@ func (p *pass) propertyAttribute(property Property, a access, read *Read) Values
 	}
 	var values Values
 	for _, object := range objects {
-		values = union(values, p.objectAttribute(object, a, read))
+		values = p.union(values, p.objectAttribute(object, a, read))
 	}
 	return values
 }

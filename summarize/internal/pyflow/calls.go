@@ -25,7 +25,7 @@ func (p *pass) call(e *pysyntax.Call) Values {
 	args := p.arguments(e, callees)
 	results := p.callAll(callees, args, e)
 	if len(builtIn) > 0 {
-		results = union(results, p.builtInMethod(builtIn, method, args, e))
+		results = p.union(results, p.builtInMethod(builtIn, method, args, e))
 	}
 	return results
 }
@@ -98,7 +98,7 @@ func (p *pass) callAll(callees Values, args *Arguments, at pysyntax.Node) Values
 	var results Values
 	ambiguous := len(callees.without(None)) > 1
 	for _, callee := range callees {
-		results = union(results, p.callOne(callee, args, at, ambiguous))
+		results = p.union(results, p.callOne(callee, args, at, ambiguous))
 	}
 	p.depth--
 	return results

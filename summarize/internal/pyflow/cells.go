@@ -14,12 +14,13 @@ func (f *follower) grow(c *cell, values Values, site Site) {
 	var dropped Values
 	for _, value := range values {
 		_, isEntry := value.(*Entry)
-		if len(c.values) >= maxCellSize && !isEntry && !c.has(value) {
-			if _, isText := value.(Text); isText {
-				value = Str
-			} else {
-				dropped, value = append(dropped, value), Unknown{}
-			}
+		_, isText := value.(Text)
+		switch {
+		case isEntry || len(c.values) < maxTexts || c.has(value):
+		case isText:
+			value = Str
+		case len(c.values) >= maxCellSize:
+			dropped, value = append(dropped, value), Unknown{}
 		}
 		c.add(value)
 	}

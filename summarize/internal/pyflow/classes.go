@@ -94,11 +94,11 @@ func (p *pass) bindAll(values Values, self instance) Values {
 		f, isFunction := value.(*function)
 		switch {
 		case !isFunction || f.kind == staticMethod:
-			bound = union(bound, Values{value})
+			bound = p.union(bound, Values{value})
 		case f.kind == propertyMethod:
-			bound = union(bound, p.callFunction(f, self, &Arguments{}, f.node))
+			bound = p.union(bound, p.callFunction(f, self, &Arguments{}, f.node))
 		default:
-			bound = union(bound, Values{f.bindTo(self)})
+			bound = p.union(bound, Values{f.bindTo(self)})
 		}
 	}
 	return bound
@@ -112,7 +112,7 @@ func (p *pass) instanceAttribute(self instance, a access, read *Read) Values {
 	l := p.lineageOf(self.class)
 	values := p.bindAll(p.inBodies(l.own, a.name), self)
 	for _, c := range l.own {
-		values = union(values, p.read(c.field(a.name)))
+		values = p.union(values, p.read(c.field(a.name)))
 	}
 	if len(values) > 0 || len(l.sdk) == 0 {
 		read.FromOther = true
@@ -123,7 +123,7 @@ func (p *pass) instanceAttribute(self instance, a access, read *Read) Values {
 		return values
 	}
 	for _, base := range l.sdk {
-		values = union(values, p.objectAttribute(objectOf(base), a, read))
+		values = p.union(values, p.objectAttribute(objectOf(base), a, read))
 	}
 	return values
 }
@@ -135,7 +135,7 @@ func (p *pass) classAttribute(c *class, a access, read *Read) Values {
 		if f, isFunction := value.(*function); isFunction && f.kind == classMethod {
 			value = boundMethod{f, c}
 		}
-		values = union(values, Values{value})
+		values = p.union(values, Values{value})
 	}
 	if len(values) > 0 || len(l.sdk) == 0 {
 		read.FromOther = true
@@ -217,11 +217,11 @@ func (p *pass) enter(managers Values, at pysyntax.Node) Values {
 	for _, manager := range managers {
 		switch m := manager.(type) {
 		case instance:
-			values = union(values, p.callWith(union(p.method(m, "__enter__"), p.method(m, "__aenter__")), at))
+			values = p.union(values, p.callWith(p.union(p.method(m, "__enter__"), p.method(m, "__aenter__")), at))
 		case *Container: // a generator under contextlib.contextmanager
-			values = union(values, p.allValues(m))
+			values = p.union(values, p.allValues(m))
 		default:
-			values = union(values, unknown)
+			values = p.union(values, unknown)
 		}
 	}
 	return values

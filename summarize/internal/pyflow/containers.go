@@ -127,9 +127,9 @@ func (p *pass) sequence(node pysyntax.Expr, exprs []pysyntax.Expr) Values {
 		star, isStar := expr.(*pysyntax.Starred)
 		switch {
 		case isStar:
-			rest = union(rest, p.iterate(p.eval(star.Value), star))
+			rest = p.union(rest, p.iterate(p.eval(star.Value), star))
 		case len(placed) < i:
-			rest = union(rest, p.eval(expr))
+			rest = p.union(rest, p.eval(expr))
 		default:
 			placed = append(placed, p.eval(expr))
 		}

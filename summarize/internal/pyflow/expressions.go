@@ -48,7 +48,7 @@ func (p *pass) eval(expr pysyntax.Expr) Values {
 		return p.binOp(e)
 	case *pysyntax.IfExp:
 		var values Values
-		p.conditional(e.Test, func() { values = p.eval(e.Body) }, func() { values = union(values, p.eval(e.Else)) })
+		p.conditional(e.Test, func() { values = p.eval(e.Body) }, func() { values = p.union(values, p.eval(e.Else)) })
 		return values
 	case *pysyntax.NamedExpr:
 		values := p.eval(e.Value)
@@ -143,11 +143,11 @@ func (p *pass) boolOp(op string, operands []pysyntax.Expr) Values {
 			result := p.eval(operand)
 			switch {
 			case i == len(operands)-1:
-				values = union(values, result)
+				values = p.union(values, result)
 			case op == "or":
-				values = union(values, result.without(None))
+				values = p.union(values, result.without(None))
 			case result.has(None):
-				values = union(values, none)
+				values = p.union(values, none)
 			}
 			p.narrow(operand, op == "and")
 		}
@@ -157,7 +157,7 @@ func (p *pass) boolOp(op string, operands []pysyntax.Expr) Values {
 
 func (p *pass) binOp(e *pysyntax.BinOp) Values {
 	left, right := p.eval(e.Left), p.eval(e.Right)
-	both := union(left, right)
+	both := p.union(left, right)
 	var joined *Container
 	for _, value := range both {
 		container, isContainer := value.(*Container)

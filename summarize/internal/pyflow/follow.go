@@ -11,6 +11,8 @@ import (
 type SDK interface {
 	// IsPackage reports whether a top-level import name is the SDK's.
 	IsPackage(name string) bool
+	// IsMentionedIn reports whether a source has one of those names anywhere.
+	IsMentionedIn(source string) bool
 	// Resolve is as in api.Index.
 	Resolve(name string) (*api.Def, api.Form)
 	// Referenced returns the type or resource that an api.Type.Ref stands for, or nil.
@@ -25,15 +27,18 @@ const (
 	// maxCellSize bounds a cell, since a helper that returns its argument would hand every
 	// caller's values to every other caller. What does not fit counts as escaped.
 	maxCellSize = 512
-	// maxWorkPerByte and minWork bound the whole, so that no program takes long. Real ones need under 2 steps a byte.
-	maxWorkPerByte = 40
-	minWork        = 2_000_000
+	// maxTexts is the size of a cell from which a further string literal counts as any string.
+	maxTexts = 32
+	// maxWorkPerByte and minWork bound the whole, so that no program takes long.
+	maxWorkPerByte = 10
+	minWork        = 10_000_000
 )
 
 // follower is the state of following one SDK through one program.
 type follower struct {
 	program *Program
 	sdk     SDK
+	reached map[*File]bool
 	modules map[*File]*unit
 	units   []*unit
 	queue   []*unit
@@ -64,7 +69,7 @@ type madeKey struct {
 
 // Follow returns what the program does with the SDK.
 func Follow(program *Program, sdk SDK) *Trace {
-	f := &follower{program: program, sdk: sdk, modules: map[*File]*unit{}, imports: map[*File][]*File{}, workLeft: minWork}
+	f := &follower{program: program, sdk: sdk, reached: withinReach(program, sdk), modules: map[*File]*unit{}, imports: map[*File][]*File{}, workLeft: minWork}
 	for _, file := range program.Files {
 		f.workLeft += maxWorkPerByte * len(file.Saved)
 		if file.Tree != nil {
@@ -75,7 +80,7 @@ func Follow(program *Program, sdk SDK) *Trace {
 	// A function that nothing here calls is called from elsewhere. Its body can define more functions.
 	for i := 0; i < len(f.units); {
 		for ; i < len(f.units); i++ {
-			if function := f.units[i].function; function != nil {
+			if function := f.units[i].function; function != nil && f.reached[function.unit.file] {
 				f.assumeCalled(function)
 			}
 		}
@@ -86,9 +91,11 @@ func Follow(program *Program, sdk SDK) *Trace {
 	for _, u := range f.units {
 		trace.add(&u.trace)
 	}
-	for _, u := range f.queue {
-		if u.queued && !slices.Contains(trace.Unfinished, u.file) {
-			trace.Unfinished = append(trace.Unfinished, u.file)
+	if f.workLeft <= 0 { // What was left undone may have been on its way to any file.
+		for _, file := range program.Files {
+			if f.reached[file] {
+				trace.Unfinished = append(trace.Unfinished, file)
+			}
 		}
 	}
 	trace.Escapes = f.resolveEscapes(trace.Escapes)
@@ -99,7 +106,9 @@ func (f *follower) newUnit(file *File, parent *scope) *unit {
 	u := &unit{file: file}
 	u.scope = &scope{unit: u, parent: parent}
 	f.units = append(f.units, u)
-	f.enqueue(u)
+	if f.reached[file] {
+		f.enqueue(u)
+	}
 	return u
 }
 
@@ -131,9 +140,6 @@ func (f *follower) goThrough(u *unit) {
 	} else {
 		p.block(u.file.Tree.Body)
 	}
-	if f.workLeft <= 0 {
-		f.enqueue(u)
-	}
 }
 
 // pass is one walk through a unit.
@@ -160,6 +166,17 @@ func (p *pass) read(c *cell) Values {
 	}
 	p.follower.workLeft -= len(c.values)
 	return slices.Clip(c.values)
+}
+
+// union is the function of that name, with its cost counted.
+func (p *pass) union(first, second Values) Values {
+	if p.follower.workLeft <= 0 {
+		return first
+	}
+	if len(first) > 0 && len(second) > 0 {
+		p.follower.workLeft -= len(first) + len(second)
+	}
+	return union(first, second)
 }
 
 func (p *pass) write(c *cell, values Values, at pysyntax.Node) {

@@ -117,7 +117,7 @@ func (p *pass) functionBody(f *function) {
 		declared := p.read(&parameter.declared)
 		switch {
 		case node.Kind == pysyntax.VarPositional && len(declared) > 0:
-			values = union(values, p.sequenceOf(node, declared))
+			values = p.union(values, p.sequenceOf(node, declared))
 		case node.Kind != pysyntax.VarKeyword:
 			values = p.asDeclared(values, declared, node)
 		}
@@ -151,13 +151,16 @@ func (p *pass) yield(e *pysyntax.Yield) {
 // callFunction hands the arguments to a function's parameters, and returns its results.
 func (p *pass) callFunction(f *function, self Value, args *Arguments, at pysyntax.Node) Values {
 	f.called = true
+	if !f.unit.started {
+		p.follower.enqueue(f.unit)
+	}
 	positional := args.Positional
 	if self != nil {
 		positional = append([]Argument{{Values: Values{self}}}, positional...)
 	}
 	var starred Values
 	for _, star := range args.Starred {
-		starred = union(starred, p.iterate(star.Values, star.Node))
+		starred = p.union(starred, p.iterate(star.Values, star.Node))
 	}
 	for _, parameter := range f.parameters {
 		var values Values
@@ -171,7 +174,7 @@ func (p *pass) callFunction(f *function, self Value, args *Arguments, at pysynta
 		case kind != pysyntax.KeywordOnly && len(positional) > 0:
 			values, positional = positional[0].Values, positional[1:]
 		case kind != pysyntax.KeywordOnly:
-			values = union(p.keywordFor(parameter, args), starred)
+			values = p.union(p.keywordFor(parameter, args), starred)
 		default:
 			values = p.keywordFor(parameter, args)
 		}
@@ -200,9 +203,9 @@ func (p *pass) keywordFor(parameter *parameter, args *Arguments) Values {
 	for _, spread := range args.Spread {
 		for _, mapping := range spread.Values {
 			if container, isContainer := mapping.(*Container); isContainer {
-				values = union(values, p.valueAt(container, name))
+				values = p.union(values, p.valueAt(container, name))
 			} else {
-				values = union(values, unknown)
+				values = p.union(values, unknown)
 			}
 		}
 	}

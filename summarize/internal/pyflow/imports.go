@@ -137,9 +137,9 @@ func (p *pass) moduleAttribute(m module, name string) Values {
 		return orUnknown(values)
 	}
 	if v := u.scope.variable(name); !v.bound {
-		values = union(values, p.fromStars(u.scope, name, map[*scope]bool{}))
+		values = p.union(values, p.fromStars(u.scope, name, map[*scope]bool{}))
 	}
-	return union(values, p.read(&u.scope.variable(name).ever))
+	return p.union(values, p.read(&u.scope.variable(name).ever))
 }
 
 // fromStars returns what a module's star imports offer under a name.
@@ -153,11 +153,11 @@ func (p *pass) fromStars(s *scope, name string, seen map[*scope]bool) Values {
 		switch star := star.(type) {
 		case sdkName:
 			if found := p.resolve(api.Join(star.name, name), star.origin); found.form != api.NotFound {
-				values = union(values, Values{found})
+				values = p.union(values, Values{found})
 			}
 		case module:
 			if u := p.follower.modules[p.follower.program.fileOf(string(star))]; u != nil {
-				values = union(values, union(p.read(&u.scope.variable(name).ever), p.fromStars(u.scope, name, seen)))
+				values = p.union(values, p.union(p.read(&u.scope.variable(name).ever), p.fromStars(u.scope, name, seen)))
 			}
 		}
 	}

@@ -61,11 +61,11 @@ func (p *pass) callLibrary(name outside, args *Arguments, at pysyntax.Node) Valu
 	case "pulumi.Output.from_input", "pulumi.Output.secret", "pulumi.Output.unsecret":
 		return first
 	case "typing.cast":
-		return union(args.at(1).without(Unknown{}), orUnknown(p.instancesOf(first)))
+		return p.union(args.at(1).without(Unknown{}), orUnknown(p.instancesOf(first)))
 	case "copy.copy", "copy.deepcopy":
 		return p.copyOf(first, at)
 	case "dataclasses.field":
-		return union(args.named("default"), p.callWith(args.named("default_factory"), at))
+		return p.union(args.named("default"), p.callWith(args.named("default_factory"), at))
 	case "pulumi.Output.all", "asyncio.gather":
 		return p.gather(args, at)
 	case "dict", "collections.OrderedDict", "pulumi.ResourceOptions", "pulumi.ResourceOptions.merge":
@@ -77,7 +77,7 @@ func (p *pass) callLibrary(name outside, args *Arguments, at pysyntax.Node) Valu
 		p.write(&mapping.rest, p.callWith(first, at), at)
 		return Values{mapping}
 	case "pulumi.Config":
-		namespace, isText := onlyText(union(first, args.named("name")))
+		namespace, isText := onlyText(p.union(first, args.named("name")))
 		if !isText {
 			return Values{stackConfig("")}
 		}
@@ -90,7 +90,7 @@ func (p *pass) callLibrary(name outside, args *Arguments, at pysyntax.Node) Valu
 	case "next", "min", "max":
 		elements := p.iterate(first, at)
 		p.callWith(args.named("key"), at, elements)
-		return union(elements, args.at(1))
+		return p.union(elements, args.at(1))
 	case "filter":
 		elements := p.iterate(args.at(1), at)
 		p.callWith(first, at, elements)
@@ -163,11 +163,11 @@ func (p *pass) getattr(args *Arguments, at pysyntax.Node, guarded bool) Values {
 		text, isText := name.(Text)
 		if !isText {
 			p.escape(args.at(0), at)
-			values = union(values, unknown)
+			values = p.union(values, unknown)
 			continue
 		}
 		taken := access{name: text.Node.Value(), span: args.Positional[1].Site.Span, at: at, fixed: pysyntax.Expr(text.Node) != args.Positional[1].Node}
-		p.whileGuarded(guarded, func() { values = union(values, p.attribute(args.at(0), taken)) })
+		p.whileGuarded(guarded, func() { values = p.union(values, p.attribute(args.at(0), taken)) })
 	}
 	return values
 }

@@ -35,10 +35,10 @@ func (p *pass) entriesNamed(c *Container, key string) (entries []*Entry, others 
 				entries = append(entries, entry)
 			}
 		}
-		others = union(others, p.read(&c.rest))
+		others = p.union(others, p.read(&c.rest))
 	})
 	if hasUnknownPart {
-		others = union(others, unknown)
+		others = p.union(others, unknown)
 	}
 	return entries, others
 }
@@ -48,7 +48,7 @@ func (p *pass) valueAt(c *Container, key string) Values {
 	entries, values := p.entriesNamed(c, key)
 	for _, entry := range entries {
 		entry.Fixed = true
-		values = union(values, p.read(&entry.values))
+		values = p.union(values, p.read(&entry.values))
 	}
 	return values
 }
@@ -61,7 +61,7 @@ func (p *pass) lookUp(c *Container, keys Values) Values {
 		if !isText {
 			return p.allValues(c)
 		}
-		values = union(values, p.valueAt(c, text.Node.Value()))
+		values = p.union(values, p.valueAt(c, text.Node.Value()))
 	}
 	return values
 }

@@ -27,7 +27,7 @@ func (p *pass) builtInMethod(owners Values, method *pysyntax.Attribute, args *Ar
 	name := method.Attr.Name
 	switch name {
 	case "apply":
-		return p.callWith(union(args.at(0), args.named("func")), at, owners.without(None))
+		return p.callWith(p.union(args.at(0), args.named("func")), at, owners.without(None))
 	case "future":
 		return owners
 	case "register_outputs":
@@ -38,20 +38,20 @@ func (p *pass) builtInMethod(owners Values, method *pysyntax.Attribute, args *Ar
 	for _, owner := range owners {
 		switch o := owner.(type) {
 		case stackConfig:
-			results = union(results, p.setting(o, name, args))
+			results = p.union(results, p.setting(o, name, args))
 		case *Container:
-			results = union(results, p.containerMethod(o, name, args, at))
+			results = p.union(results, p.containerMethod(o, name, args, at))
 		case Property, Object:
 			keyed = append(keyed, o)
 		case Scalar, Text:
 			p.show(args.all(), at)
 			if o != Value(None) {
-				results = union(results, p.stringMethod(name, at))
+				results = p.union(results, p.stringMethod(name, at))
 			}
 		}
 	}
 	if len(keyed) > 0 {
-		results = union(results, p.sdkDictMethod(keyed, method, args, at))
+		results = p.union(results, p.sdkDictMethod(keyed, method, args, at))
 	}
 	return results
 }
@@ -68,7 +68,7 @@ func (p *pass) stringMethod(name string, at pysyntax.Node) Values {
 
 // setting handles config.get("key") and its relatives.
 func (p *pass) setting(config stackConfig, method string, args *Arguments) Values {
-	if key, isText := onlyText(union(args.at(0), args.named("key"))); isText && config != "" {
+	if key, isText := onlyText(p.union(args.at(0), args.named("key"))); isText && config != "" {
 		p.trace.Settings = append(p.trace.Settings, Setting{Site: key.Site(), Namespace: string(config), Key: key.Node.Value()})
 	}
 	for _, scalar := range []Scalar{Int, Float, Bool} {
@@ -85,24 +85,24 @@ func (p *pass) setting(config stackConfig, method string, args *Arguments) Value
 // sdkDictMethod handles the methods of dict, which the SDK's maps and nested outputs have.
 func (p *pass) sdkDictMethod(owners Values, method *pysyntax.Attribute, args *Arguments, at *pysyntax.Call) Values {
 	if method.Attr.Name == "get" && len(args.Positional) > 0 {
-		return union(p.item(owners, args.Positional[0].Node, args.at(0), at), args.at(1))
+		return p.union(p.item(owners, args.Positional[0].Node, args.at(0), at), args.at(1))
 	}
 	var results Values
 	for _, owner := range owners {
 		property, isProperty := owner.(Property)
 		switch name := method.Attr.Name; {
 		case isProperty && property.Type.Name == api.Mapping && name == "values":
-			results = union(results, p.sequenceOf(at, p.elementOf(property, at)))
+			results = p.union(results, p.sequenceOf(at, p.elementOf(property, at)))
 		case isProperty && property.Type.Name == api.Mapping && name == "items":
-			results = union(results, p.sequenceOf(at, Values{p.tupleOf(at, someText, p.elementOf(property, at))}))
+			results = p.union(results, p.sequenceOf(at, Values{p.tupleOf(at, someText, p.elementOf(property, at))}))
 		case isProperty && property.Type.Name == string(Str):
 			p.recordStep(property, AsObject, method.Attr.Span, nil)
-			results = union(results, p.stringMethod(name, at))
+			results = p.union(results, p.stringMethod(name, at))
 		case isProperty && slices.ContainsFunc(p.objectsIn(property.Type), func(o Object) bool { return o.Def.Kind == api.Resource }):
-			results = union(results, p.callAll(p.attribute(Values{owner}, p.accessOf(method)), args, at))
+			results = p.union(results, p.callAll(p.attribute(Values{owner}, p.accessOf(method)), args, at))
 		default:
 			p.escape(Values{owner}, at)
-			results = union(results, unknown)
+			results = p.union(results, unknown)
 		}
 	}
 	return results
@@ -141,11 +141,11 @@ func (p *pass) containerMethod(c *Container, name string, args *Arguments, at *p
 		if name == "pop" {
 			p.removeKey(Values{c}, args.at(0))
 		}
-		return union(p.lookUp(c, args.at(0)), args.at(1))
+		return p.union(p.lookUp(c, args.at(0)), args.at(1))
 	case "count", "index", "remove", "discard", "clear", "reverse":
 		return Values{Int}
 	}
-	p.escape(union(Values{c}, args.all()), at)
+	p.escape(p.union(Values{c}, args.all()), at)
 	return unknown
 }
 

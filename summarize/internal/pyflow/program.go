@@ -72,11 +72,6 @@ func ReadProgram(tree fs.FS) (*Program, error) {
 	return program, parsers.Wait()
 }
 
-// Mentions reports whether any file has the text.
-func (p *Program) Mentions(text string) bool {
-	return slices.ContainsFunc(p.Files, func(file *File) bool { return strings.Contains(file.Saved, text) })
-}
-
 // search is one walk through a program's folders.
 type search struct {
 	tree                fs.FS

@@ -34,38 +34,38 @@ func (p *pass) item(owners Values, keyNode pysyntax.Expr, keys Values, at pysynt
 		switch o := owner.(type) {
 		case *Container:
 			if o.Mapping {
-				values = union(values, p.lookUp(o, keys))
+				values = p.union(values, p.lookUp(o, keys))
 			} else {
-				values = union(values, p.allValues(o))
+				values = p.union(values, p.allValues(o))
 			}
 		case Property:
 			if isText && o.Type.Name != api.Mapping {
 				objects = append(objects, o)
 			} else {
-				values = union(values, p.elementOf(o, at))
+				values = p.union(values, p.elementOf(o, at))
 			}
 		case instance:
 			if method := p.method(o, "__getitem__"); len(method) > 0 {
-				values = union(values, p.callWith(method, at, keys))
+				values = p.union(values, p.callWith(method, at, keys))
 			} else { // a TypedDict
 				objects = append(objects, o)
 			}
 		case Object, Unknown:
 			objects = append(objects, o)
 		case *class: // Generic[T]
-			values = union(values, Values{o})
+			values = p.union(values, Values{o})
 		case sdkName: // an enum by its names
 			objects = append(objects, o)
 		case Foreign:
-			values = union(values, foreign)
+			values = p.union(values, foreign)
 		case Text:
-			values = union(values, someText)
+			values = p.union(values, someText)
 		case Scalar:
 			if o == Str {
-				values = union(values, someText)
+				values = p.union(values, someText)
 			}
 		default:
-			values = union(values, unknown)
+			values = p.union(values, unknown)
 		}
 	}
 	switch {
@@ -73,10 +73,10 @@ func (p *pass) item(owners Values, keyNode pysyntax.Expr, keys Values, at pysynt
 		return values
 	case isText:
 		isLiteral := pysyntax.Expr(text.Node) == keyNode
-		return union(values, p.attribute(objects, access{name: text.Node.Value(), span: pysyntax.SpanOf(keyNode), at: at, fixed: !isLiteral || p.echoed || len(objects) < len(owners)}))
+		return p.union(values, p.attribute(objects, access{name: text.Node.Value(), span: pysyntax.SpanOf(keyNode), at: at, fixed: !isLiteral || p.echoed || len(objects) < len(owners)}))
 	}
 	p.escape(objects, at)
-	return union(values, unknown)
+	return p.union(values, unknown)
 }
 
 // elementAt does sequence[position].
@@ -86,11 +86,11 @@ func (p *pass) elementAt(owners Values, position int, at pysyntax.Node) Values {
 		container, isContainer := owner.(*Container)
 		switch {
 		case isContainer && position < len(container.elements):
-			values = union(values, union(p.read(&container.elements[position]), p.read(&container.rest)))
+			values = p.union(values, p.union(p.read(&container.elements[position]), p.read(&container.rest)))
 		case isContainer:
-			values = union(values, p.allValues(container))
+			values = p.union(values, p.allValues(container))
 		default:
-			values = union(values, p.iterate(Values{owner}, at))
+			values = p.union(values, p.iterate(Values{owner}, at))
 		}
 	}
 	return values
@@ -125,7 +125,7 @@ func (p *pass) iterate(iterables Values, at pysyntax.Node) Values {
 		default:
 			elements = unknown
 		}
-		values = union(values, elements)
+		values = p.union(values, elements)
 	}
 	return values
 }
@@ -134,7 +134,7 @@ func (p *pass) iterate(iterables Values, at pysyntax.Node) Values {
 func (p *pass) contents(values Values) Values {
 	var held Values
 	for container := range containers(values) {
-		held = union(held, p.allValues(container))
+		held = p.union(held, p.allValues(container))
 	}
 	return held
 }
@@ -150,7 +150,7 @@ func (p *pass) elementOf(property Property, at pysyntax.Node) Values {
 		if (choice.Name == api.Sequence || choice.Name == api.Mapping) && len(choice.Args) > 0 {
 			choice = choice.Args[len(choice.Args)-1]
 		}
-		values = union(values, Values{Property{Type: choice}})
+		values = p.union(values, Values{Property{Type: choice}})
 	}
 	return values
 }

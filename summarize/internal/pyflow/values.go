@@ -107,6 +107,9 @@ func union(first, second Values) Values {
 	if len(first) == 0 {
 		return second
 	}
+	if len(second) == 0 {
+		return first
+	}
 	all := slices.Clip(first)
 	if len(second) <= smallSet {
 		for _, value := range second {

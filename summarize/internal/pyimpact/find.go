@@ -148,16 +148,14 @@ func Check(tree fs.FS, program *pyflow.Program, name string, index api.Index) (R
 
 func newFinder(program *pyflow.Program, sdk *sdk) *finder {
 	return &finder{
-		sdk: sdk, program: program, trace: &pyflow.Trace{},
+		sdk: sdk, program: program,
 		hitAt: map[hitKey]*hit{}, namedIn: map[fileDifference]bool{},
 		checked: map[checkedKey]bool{}, readers: map[spot][]*apidiff.Difference{},
 	}
 }
 
 func (f *finder) run(tree fs.FS) (Result, error) {
-	if f.program.Mentions(f.sdk.OldName) || f.program.Mentions(f.sdk.NewName) {
-		f.trace = pyflow.Follow(f.program, f.sdk)
-	}
+	f.trace = pyflow.Follow(f.program, f.sdk)
 	f.matchNames()
 	f.matchCalls()
 	f.matchReads()

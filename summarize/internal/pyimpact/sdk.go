@@ -83,6 +83,11 @@ func newSDK(upgrade Upgrade) *sdk {
 // IsPackage implements pyflow.SDK.
 func (s *sdk) IsPackage(name string) bool { return name == s.OldName || name == s.NewName }
 
+// IsMentionedIn implements pyflow.SDK.
+func (s *sdk) IsMentionedIn(source string) bool {
+	return strings.Contains(source, s.OldName) || strings.Contains(source, s.NewName)
+}
+
 // Watched implements pyflow.SDK.
 func (s *sdk) Watched(name string) bool { return s.watched[name] }
 
