@@ -108,11 +108,16 @@ linters:
           deny:
             - {pkg: github.com/sdkregen/sdkregen/internal/cli, desc: "imports go cli, command, bot, upgrade, project, upstream, config, sys"}
         kinds:
-          files: ["$all", "!**/project/detect/**", "!**/command/scaffold/**", "!$test"]
+          files: ["$all", "!**/project/detect/**", "!**/project/bridged/**", "!**/command/scaffold/**", "!$test"]
           deny:
             - {pkg: github.com/sdkregen/sdkregen/internal/project/bridged, desc: only detect and scaffold name a kind}
             - {pkg: github.com/sdkregen/sdkregen/internal/project/pulumiproj, desc: only detect and scaffold name a kind}
             - {pkg: github.com/sdkregen/sdkregen/internal/project/schemarepo, desc: only detect and scaffold name a kind}
+        bridged:
+          files: ["**/project/bridged/**", "!$test"]
+          deny:
+            - {pkg: github.com/sdkregen/sdkregen/internal/project/pulumiproj, desc: a kind imports no other kind}
+            - {pkg: github.com/sdkregen/sdkregen/internal/project/schemarepo, desc: a kind imports no other kind}
         api:
           files: ["**/summarize/internal/api/**", "**/summarize/internal/pytoken/**", "!$test"]
           deny:

@@ -178,7 +178,7 @@ func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 func (f *fleet) dropDisclosures(ctx context.Context, catalog *upstream.Catalog, packages []project.Package, plan *pullreq.Plan) error {
 	var failures []error
 	for _, pkg := range packages {
-		isOfPackage := func(step pullreq.Step) bool { return step.Subject.Package == pkg.Name && step.Subject.Dir == pkg.Dir }
+		isOfPackage := func(step pullreq.Step) bool { return step.Package == pkg.Name && step.Dir == pkg.Dir }
 		if !slices.ContainsFunc(plan.Steps, func(step pullreq.Step) bool { return isOfPackage(step) && step.Propose != nil }) {
 			continue
 		}

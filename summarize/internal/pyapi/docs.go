@@ -113,7 +113,7 @@ func notice(line []byte) string {
 // defaultValue matches what follows the word "default": a quoted value, a number, a truth value,
 // or one word that ends the sentence.
 var defaultValue = regexp.MustCompile(`^(?:s to|(?: value)?(?: is set to| is| will be|:)):? +` +
-	"(?:`([^`]+)`" + `|"([^"]+)"|'([^']+)'|(-?\d+(?:\.\d+)?|[Tt]rue|[Ff]alse)(?:[ ,;)\n]|\.\s|\.?$)|([\w-]+)(?:\)|\.\s|\.?$))`)
+	"(?:`([^`]+)`" + `|"([^"]+)"|'([^']+)'|(-?\d+(?:\.\d+)?|true|True|false|False)(?:[ ,;)\n]|\.\s|\.?$)|([\w-]+)(?:\)|\.\s|\.?$))`)
 
 // documentedDefault returns the value that a description gives as the default. It is "" for a
 // description that gives several, as those depend on something else.
