@@ -108,7 +108,8 @@ func (p lockedPackage) dependency(dir string) Dependency {
 	}
 	switch {
 	case local != "":
-		if dependency.Path = inRepository(dir, local); dependency.Path == "" {
+		dependency.Path = inRepository(dir, local)
+		if dependency.Path == "" {
 			dependency.URL = local
 		}
 	case source.Type == "legacy":

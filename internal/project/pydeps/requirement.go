@@ -67,7 +67,8 @@ func parseLocation(text, dir string) Dependency {
 	if rest, isURL := strings.CutPrefix(local, "file:"); isURL {
 		local, _ = url.PathUnescape(rest)
 	}
-	if dependency.Path = inRepository(dir, local); dependency.Path == "" {
+	dependency.Path = inRepository(dir, local)
+	if dependency.Path == "" {
 		dependency.URL = location
 	}
 	if dependency.Path == "" || archiveName.MatchString(local) {

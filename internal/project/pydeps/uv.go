@@ -65,7 +65,8 @@ func (e *reading) fromUVSource(dependency Dependency, source map[string]any, pro
 // fromTable reads the keys with which both uv and Poetry name a path, a git repository or a link.
 func fromTable(dependency Dependency, table map[string]any, dir string) Dependency {
 	local := stringAt(table, "path")
-	if dependency.Path = inRepository(dir, local); dependency.Path == "" {
+	dependency.Path = inRepository(dir, local)
+	if dependency.Path == "" {
 		dependency.URL = cmp.Or(local, stringAt(table, "url"), stringAt(table, "git"))
 	}
 	if revision := cmp.Or(stringAt(table, "rev"), stringAt(table, "tag"), stringAt(table, "branch")); revision != "" {

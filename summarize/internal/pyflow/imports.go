@@ -28,8 +28,11 @@ func (p *pass) importModules(s *pysyntax.Import) {
 			origin := p.importOf(s, alias, variable, target)
 			p.nameInSDK(below, origin, access{span: alias.Name.Span, node: alias})
 			values = Values{p.resolve(target, origin)}
-		} else if values = p.findModules(0, alias.Name.Name); alias.As.Name == "" {
-			values = p.topModules(top, alias.Name.Name)
+		} else {
+			values = p.findModules(0, alias.Name.Name)
+			if alias.As.Name == "" {
+				values = p.topModules(top, alias.Name.Name)
+			}
 		}
 		p.bind(variable, values, alias)
 	}

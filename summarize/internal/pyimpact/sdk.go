@@ -109,7 +109,8 @@ func (s *sdk) Resolve(name string) (*api.Def, api.Form) {
 func (s *sdk) Referenced(ref string) *api.Def {
 	def, known := s.referenced[ref]
 	if !known {
-		if def = lookUpRef(s.before, ref); def == nil {
+		def = lookUpRef(s.before, ref)
+		if def == nil {
 			def = s.predecessor(lookUpRef(s.after, ref))
 		}
 		s.referenced[ref] = def
