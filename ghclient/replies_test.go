@@ -82,14 +82,14 @@ func TestNoCallTakesNothingForAnAnswer(t *testing.T) {
 func TestBadReplyIsAskedForAgain(t *testing.T) {
 	s, ctx := newScene(t), t.Context()
 	s.repo.Publish(ghfake.Release{Tag: "v1", Assets: ghfake.Files{"schema.json": "{}"}})
-	spoil := func() { s.gh.Inject(ghfake.Fault{Effect: ghfake.EmptyReply, Message: "null"}) }
-	spoil()
+	injectFault := func() { s.gh.Inject(ghfake.Fault{Effect: ghfake.EmptyReply, Message: "null"}) }
+	injectFault()
 	asset := must(s.Releases(ctx, widgets))[0].Assets[0]
-	spoil()
+	injectFault()
 	same(t, must(readAll(s.OpenAsset(ctx, widgets, asset.ID, noLimit))), "{}")
-	spoil()
+	injectFault()
 	same(t, must(readAll(s.OpenFile(ctx, widgets, "main", "README.md", noLimit))), "widgets\n")
-	spoil()
+	injectFault()
 	same(t, string(must(s.Blob(ctx, widgets, s.repo.Git("rev-parse", "main:README.md"), noLimit))), "widgets\n")
 	same(t, len(s.waits), 4)
 }

@@ -31,18 +31,18 @@ func TestEveryWriteHappensOnceWhateverTheFault(t *testing.T) {
 	for _, fault := range passingFaults {
 		t.Run(fmt.Sprint(fault.Effect, fault.Status), func(t *testing.T) {
 			s, ctx := newScene(t), t.Context()
-			spoil := func() {
+			injectFault := func() {
 				s.gh.ClearFaults()
 				fault.Times = 2 // the second hits the lookup or the next attempt
 				s.gh.Inject(fault)
 			}
-			spoil()
+			injectFault()
 			pull := s.openPull()
-			spoil()
+			injectFault()
 			comment := must(s.CreateComment(ctx, widgets, pull.Number, "Hello\n"))
-			spoil()
+			injectFault()
 			issue := must(s.CreateIssue(ctx, widgets, "Broken", "Log"))
-			spoil()
+			injectFault()
 			check(t, s.EnableAutoMerge(ctx, pull.NodeID, ""))
 
 			pulls := s.repo.PullRequests()

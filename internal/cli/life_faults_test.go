@@ -11,12 +11,12 @@ import (
 
 var sweepOptions = []string{"--set", "labels=sdk", "--set", "reviewers=maintainer"}
 
-// TestFaultSweep spoils each request of a run in turn, git's too, and then runs again.
+// TestFaultSweep puts a fault into each request of a run in turn, git's too, and then runs again.
 func TestFaultSweep(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes minutes")
 	}
-	stories := map[string]func(w *world, version string, round int, spoiledRun func()){
+	stories := map[string]func(w *world, version string, round int, runWithFault func()){
 		"create": sweepCreate, "update": sweepUpdate, "close": sweepClose,
 	}
 	for name, story := range stories {
@@ -65,9 +65,9 @@ func (w *world) requireOnePull(version string, total int) ghfake.PullRequest {
 	return open[0]
 }
 
-func sweepCreate(w *world, version string, round int, spoiledRun func()) {
+func sweepCreate(w *world, version string, round int, runWithFault func()) {
 	w.release(version, "1.0.0")
-	spoiledRun()
+	runWithFault()
 	pr := w.requireOnePull(version, round)
 	if err := w.Repo.As("maintainer").Squash(pr.Number); err != nil {
 		w.t.Fatal(err)
@@ -75,7 +75,7 @@ func sweepCreate(w *world, version string, round int, spoiledRun func()) {
 	w.Repo.DeleteBranch(botBranch)
 }
 
-func sweepUpdate(w *world, version string, round int, spoiledRun func()) {
+func sweepUpdate(w *world, version string, round int, runWithFault func()) {
 	if round == 1 {
 		w.release("1.0.1", "1.0.0")
 		w.mustRun(sweepOptions...)
@@ -83,7 +83,7 @@ func sweepUpdate(w *world, version string, round int, spoiledRun func()) {
 	}
 	// The API changes each time, so that each update has a comment to leave.
 	w.release(version, []string{"1.0.0", "1.1.0"}[round%2])
-	spoiledRun()
+	runWithFault()
 	pr := w.requireOnePull(version, 1)
 	if commits := w.Repo.Git("log", "--format=%an", "main.."+botBranch); commits != "maintainer\n"+ghfake.ActionsLogin {
 		w.t.Fatalf("at %s the branch has commits by:\n%s", version, commits)
@@ -93,12 +93,12 @@ func sweepUpdate(w *world, version string, round int, spoiledRun func()) {
 	}
 }
 
-func sweepClose(w *world, version string, round int, spoiledRun func()) {
+func sweepClose(w *world, version string, round int, runWithFault func()) {
 	w.release(version, "1.0.0")
 	w.mustRun(sweepOptions...)
 	fix := w.Repo.Commit(ghfake.Commit{Branch: botBranch, Author: "maintainer", Files: ghfake.Files{"fix.txt": version}})
 	w.Upstream.Withdraw("v" + version)
-	spoiledRun()
+	runWithFault()
 	pr := w.Repo.PullRequest(round)
 	kept := w.Repo.Git("for-each-ref", "--points-at", fix, "refs/sdkregen/kept")
 	if pr.Open || len(pr.Comments) != 1 || w.Repo.Head(botBranch) != "" || kept == "" {

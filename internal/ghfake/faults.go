@@ -58,9 +58,9 @@ const Forever = -1
 type Fault struct {
 	// Match is embedded so that a script can write a fault as one flat JSON object.
 	Match
-	// Nth is the first matching request to spoil, counted from 1 since the fault was injected. Default: 1.
+	// Nth is the first matching request that gets the fault, counted from 1 since the fault was injected. Default: 1.
 	Nth int
-	// Times is the number of matching requests in a row to spoil. Default: 1.
+	// Times is the number of matching requests in a row that get it. Default: 1.
 	Times   int
 	Effect  Effect
 	Status  int

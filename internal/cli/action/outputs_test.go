@@ -10,7 +10,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 )
 
-func TestSingleValuesDescribeTheWeightiestResult(t *testing.T) {
+func TestSingleValuesDescribeTheMostSevereResult(t *testing.T) {
 	ascending := []pullreq.Result{
 		{Operation: pullreq.None},
 		{Operation: pullreq.None, Number: 4},

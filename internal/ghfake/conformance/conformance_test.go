@@ -39,9 +39,9 @@ func TestCheckCatchesMistakes(t *testing.T) {
 	)
 	for _, c := range []struct {
 		name, request, body string
-		// spoil changes a right exchange into a wrong one. Without it the request itself is wrong.
-		spoil func(*ghfake.Exchange)
-		want  string
+		// corrupt changes a right exchange into a wrong one. Without it the request itself is wrong.
+		corrupt func(*ghfake.Exchange)
+		want    string
 	}{
 		{name: "unknown path", request: "GET /repos/acme/widgets/nothing", want: "no such operation"},
 		{name: "unknown parameter", request: releases + "?perpage=5", want: "perpage"},
@@ -54,17 +54,17 @@ func TestCheckCatchesMistakes(t *testing.T) {
 			name: "GraphQL variable outside its enum", request: graphQL, want: "FLATTEN",
 			body: `{"query": "mutation($method: PullRequestMergeMethod) { enablePullRequestAutoMerge(input: {pullRequestId: 1, mergeMethod: $method}) { clientMutationId } }", "variables": {"method": "FLATTEN"}}`,
 		},
-		{name: "reply lacks a field", request: releases, spoil: replace(`"tag_name"`, `"tag"`), want: "tag_name"},
-		{name: "reply has the wrong type", request: releases, spoil: replace(`"draft":false`, `"draft":"no"`), want: "draft"},
-		{name: "reply's user lacks a field", request: releases, spoil: replace(`"login"`, `"handle"`), want: "login"},
-		{name: "wrong status", request: issues, body: `{"title": "x"}`, spoil: func(x *ghfake.Exchange) { x.Status = 200 }, want: "status"},
-		{name: "refusal without a message", request: "GET /repos/acme/none/tags", spoil: replace(`"message"`, `"error"`), want: "no message"},
-		{name: "route that GitHub lacks", request: releases, spoil: func(x *ghfake.Exchange) { x.Route += "/all" }, want: "GitHub has no"},
-		{name: "GraphQL reply lacks a field", request: graphQL, body: viewer, spoil: replace(`"login"`, `"handle"`), want: "login"},
-		{name: "GraphQL reply has the wrong type", request: graphQL, body: viewer, spoil: replace(`41898282`, `"1"`), want: "no Int"},
-		{name: "GraphQL list item lacks a field", request: graphQL, body: tags, spoil: replace(`"oid"`, `"sha"`), want: "oid"},
-		{name: "GraphQL reply has another type's field", request: graphQL, body: tags, spoil: replace(`"Commit"`, `"Tag"`), want: "3 fields where 2"},
-		{name: "GraphQL reply has text for a flag", request: graphQL, body: tags, spoil: replace(`false`, `"no"`), want: "no Boolean"},
+		{name: "reply lacks a field", request: releases, corrupt: replace(`"tag_name"`, `"tag"`), want: "tag_name"},
+		{name: "reply has the wrong type", request: releases, corrupt: replace(`"draft":false`, `"draft":"no"`), want: "draft"},
+		{name: "reply's user lacks a field", request: releases, corrupt: replace(`"login"`, `"handle"`), want: "login"},
+		{name: "wrong status", request: issues, body: `{"title": "x"}`, corrupt: func(x *ghfake.Exchange) { x.Status = 200 }, want: "status"},
+		{name: "refusal without a message", request: "GET /repos/acme/none/tags", corrupt: replace(`"message"`, `"error"`), want: "no message"},
+		{name: "route that GitHub lacks", request: releases, corrupt: func(x *ghfake.Exchange) { x.Route += "/all" }, want: "GitHub has no"},
+		{name: "GraphQL reply lacks a field", request: graphQL, body: viewer, corrupt: replace(`"login"`, `"handle"`), want: "login"},
+		{name: "GraphQL reply has the wrong type", request: graphQL, body: viewer, corrupt: replace(`41898282`, `"1"`), want: "no Int"},
+		{name: "GraphQL list item lacks a field", request: graphQL, body: tags, corrupt: replace(`"oid"`, `"sha"`), want: "oid"},
+		{name: "GraphQL reply has another type's field", request: graphQL, body: tags, corrupt: replace(`"Commit"`, `"Tag"`), want: "3 fields where 2"},
+		{name: "GraphQL reply has text for a flag", request: graphQL, body: tags, corrupt: replace(`false`, `"no"`), want: "no Boolean"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			method, path, _ := strings.Cut(c.request, " ")
@@ -78,11 +78,11 @@ func TestCheckCatchesMistakes(t *testing.T) {
 			resp.Body.Close()
 
 			x := <-exchanges
-			if c.spoil != nil {
+			if c.corrupt != nil {
 				if err := checker.Check(x); err != nil {
 					t.Fatalf("before it was spoilt: %v", err)
 				}
-				c.spoil(&x)
+				c.corrupt(&x)
 			}
 			if err := checker.Check(x); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want a complaint about %q", err, c.want)
