@@ -7,11 +7,11 @@ import (
 
 func TestCommandsAsPeopleTypeThem(t *testing.T) {
 	for comment, want := range map[string]string{
-		"/sdkregen rebase":                            "&{0  false} ",
-		"  /SDKregen  Recreate\r\nPlease.":            "&{0  true} ",
-		"/sdkregen ignore this version.":              "&{0 ignored-version false} ",
-		"/sdkregen ignore this major version":         "&{0 ignored-major false} ",
-		"/sdkregen use `v1.2.3-RC.1`":                 "&{0  false} v1.2.3-RC.1",
+		"/sdkregen rebase":                            "&{0   false} ",
+		"  /SDKregen  Recreate\r\nPlease.":            "&{0   true} ",
+		"/sdkregen ignore this version.":              "&{0  ignored-version false} ",
+		"/sdkregen ignore this major version":         "&{0  ignored-major false} ",
+		"/sdkregen use `v1.2.3-RC.1`":                 "&{0   false} v1.2.3-RC.1",
 		"/sdkregen":                                   "<nil> ",
 		"/sdkregen use":                               "unknown",
 		"/sdkregen rebase and then merge":             "unknown",
