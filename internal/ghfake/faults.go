@@ -54,7 +54,7 @@ func (e Effect) reachesServer() bool { return e == LoseReply || e == CutOff }
 // Forever is a [Fault]'s Times for all requests from the Nth on.
 const Forever = -1
 
-// Fault spoils some requests.
+// Fault makes some requests go wrong.
 type Fault struct {
 	// Match is embedded so that a script can write a fault as one flat JSON object.
 	Match

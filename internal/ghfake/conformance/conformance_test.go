@@ -80,7 +80,7 @@ func TestCheckCatchesMistakes(t *testing.T) {
 			x := <-exchanges
 			if c.corrupt != nil {
 				if err := checker.Check(x); err != nil {
-					t.Fatalf("before it was spoilt: %v", err)
+					t.Fatalf("before it was corrupted: %v", err)
 				}
 				c.corrupt(&x)
 			}
