@@ -6,9 +6,11 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -31,6 +33,10 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, neg bool, args [
 // TestScripts plays whole user stories with the real program.
 func TestScripts(t *testing.T) {
 	testenv.Program(t, "git")
+	// Under nohup, programs would inherit an ignored SIGHUP. A signal with a handler reaches them as usual.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	// A script that starts no GitHub or index of its own gets this one, and cannot reach the real ones.
 	nowhere := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "this script has started no such server", http.StatusBadRequest)

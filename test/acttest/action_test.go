@@ -136,7 +136,7 @@ func TestReview(t *testing.T) {
 	s := newScene(t)
 	s.Repo.Commit(ghfake.Commit{Branch: "topic", Delete: []string{demo.SDKFolder + "/pulumi_beacon/check.py"}})
 	number := s.Repo.As("colleague").OpenPullRequest(ghfake.NewPullRequest{Title: "Tidy up", Head: "topic"})
-	workflow := s.workflow("pull_request", documented(t, "Review the SDK"))
+	workflow := s.workflow("pull_request", strings.Replace(documented(t, "Review the SDK"), "fail-on: used", "fail-on: breaking", 1))
 	workflow.Payload = fmt.Sprintf(`{"action": "opened", "number": %d}`, number)
 	result := acttest.Try(t, workflow)
 	wantOutputs(t, result, "review", map[string]string{"operation": "none", "breaking": "true", "bump": "major"})
