@@ -7,7 +7,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -42,14 +41,14 @@ type bench struct {
 }
 
 func main() {
-	log.SetFlags(0)
-	log.SetPrefix("bench: ")
 	run := runGroups
 	if len(os.Args) > 1 && subcommands[os.Args[1]] != nil {
 		run = func() error { return subcommands[os.Args[1]](os.Args[2:]) }
 	}
 	if err := run(); err != nil {
-		log.Fatal(err)
+		// Pulumi's packages take over the standard logger, so the error is printed directly.
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
 	}
 }
 

@@ -58,7 +58,7 @@ func (b *bench) review() error {
 		r.own.Commit(ghfake.Commit{Files: projects, Delete: []string{".sdkregen.yml"}})
 		r.own.Commit(ghfake.Commit{Branch: "bump", Files: ghfake.Files{moved: strings.Replace(projects[moved], oldPin, newPin, 1)}})
 		number := r.own.As("renovate").OpenPullRequest(ghfake.NewPullRequest{Title: "Update " + reviewedPackage, Head: "bump"})
-		if err := prepare("git", "-C", r.checkout, "pull"); err != nil {
+		if err := errors.Join(prepare("git", "-C", r.checkout, "fetch"), prepare("git", "-C", r.checkout, "reset", "--hard", "origin/main")); err != nil {
 			return err
 		}
 		// The first round fills the cache, and is not the median.
