@@ -87,10 +87,8 @@ func Follow(program *Program, sdk SDK) *Trace {
 		f.settle()
 	}
 
-	trace := &Trace{Imports: f.imports, Escapes: f.overflow}
-	for _, u := range f.units {
-		trace.add(&u.trace)
-	}
+	trace := joinTraces(f.units)
+	trace.Imports = f.imports
 	if f.workLeft <= 0 { // What was left undone may have been on its way to any file.
 		for _, file := range program.Files {
 			if f.reached[file] {
@@ -98,7 +96,7 @@ func Follow(program *Program, sdk SDK) *Trace {
 			}
 		}
 	}
-	trace.Escapes = f.resolveEscapes(trace.Escapes)
+	trace.Escapes = f.resolveEscapes(append(f.overflow, trace.Escapes...))
 	return trace
 }
 

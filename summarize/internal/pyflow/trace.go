@@ -1,6 +1,8 @@
 package pyflow
 
 import (
+	"slices"
+
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
 )
@@ -147,16 +149,27 @@ type Escape struct {
 	harmless bool
 }
 
-func (t *Trace) add(other *Trace) {
-	t.Names = append(t.Names, other.Names...)
-	t.Calls = append(t.Calls, other.Calls...)
-	t.Reads = append(t.Reads, other.Reads...)
-	t.Steps = append(t.Steps, other.Steps...)
-	t.Fills = append(t.Fills, other.Fills...)
-	t.Settings = append(t.Settings, other.Settings...)
-	t.Tokens = append(t.Tokens, other.Tokens...)
-	t.BlindReads = append(t.BlindReads, other.BlindReads...)
-	t.Escapes = append(t.Escapes, other.Escapes...)
+// joinTraces returns the traces of all units as one.
+func joinTraces(units []*unit) *Trace {
+	return &Trace{
+		Names:      gather(units, func(t *Trace) []NameUse { return t.Names }),
+		Calls:      gather(units, func(t *Trace) []Call { return t.Calls }),
+		Reads:      gather(units, func(t *Trace) []Read { return t.Reads }),
+		Steps:      gather(units, func(t *Trace) []Step { return t.Steps }),
+		Fills:      gather(units, func(t *Trace) []Fill { return t.Fills }),
+		Settings:   gather(units, func(t *Trace) []Setting { return t.Settings }),
+		Tokens:     gather(units, func(t *Trace) []Text { return t.Tokens }),
+		BlindReads: gather(units, func(t *Trace) []Read { return t.BlindReads }),
+		Escapes:    gather(units, func(t *Trace) []Escape { return t.Escapes }),
+	}
+}
+
+func gather[T any](units []*unit, list func(*Trace) []T) []T {
+	lists := make([][]T, len(units))
+	for i, u := range units {
+		lists[i] = list(&u.trace)
+	}
+	return slices.Concat(lists...)
 }
 
 // clear empties the trace and keeps its memory.

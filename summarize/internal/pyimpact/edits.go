@@ -44,8 +44,8 @@ func (h *hit) warn(applies bool, caution string) {
 }
 
 // noteReader records that the name at a site is read as a member with that rename, or with nil as one that keeps its name.
-func (f *finder) noteReader(site pyflow.Site, rename *apidiff.Difference) {
-	if len(f.sdk.relevant) > 0 && !slices.Contains(f.readers[spotOf(site)], rename) {
+func (f *finder) noteReader(site pyflow.Site, name string, rename *apidiff.Difference) {
+	if f.sdk.watched[name] && !slices.Contains(f.readers[spotOf(site)], rename) {
 		f.readers[spotOf(site)] = append(f.readers[spotOf(site)], rename)
 	}
 }

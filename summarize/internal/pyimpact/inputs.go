@@ -50,7 +50,7 @@ func (f *finder) matchInput(target target, g *given, in input) {
 			f.meet(*in.spread, d, certain && meets == yes).follows = h
 		}
 	}
-	f.noteReader(in.site, rename)
+	f.noteReader(in.site, in.name, rename)
 	switch {
 	case member == nil && !isOwnParameter(target.def, in.name):
 		f.meetUnknownMember(in.site, target.def, target.part, in.name, certain)
@@ -160,7 +160,7 @@ func (f *finder) matchContainer(container *pyflow.Container, t *api.Type, at nes
 		g := &given{}
 		g.addMapping(pyflow.Values{container}, container.Site, false)
 		for _, in := range g.inputs {
-			f.noteReader(in.site, nil)
+			f.noteReader(in.site, in.name, nil)
 			f.matchValues(in.values, inner, at)
 		}
 	}

@@ -79,7 +79,7 @@ func (f *finder) matchPath(text pyflow.Text, def *api.Def, part apidiff.Part) {
 				}
 			}
 		}
-		f.noteReader(nameSite, rename)
+		f.noteReader(nameSite, name, rename)
 		t, def = member.Type, f.sdk.objectType(member.Type)
 	}
 }

@@ -34,7 +34,7 @@ func (f *finder) matchReads() {
 					rename = d
 				}
 			}
-			f.noteReader(read.Site, rename)
+			f.noteReader(read.Site, read.Name, rename)
 		}
 	}
 }

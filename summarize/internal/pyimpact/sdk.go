@@ -70,7 +70,7 @@ func newSDK(upgrade Upgrade) *sdk {
 		key := memberKey{def: d.Old, part: d.Part}
 		if member := cmp.Or(d.OldMember, d.NewMember); member != nil {
 			key.name = member.Name
-			s.watched[member.Name], s.watched[member.WireName] = true, true
+			s.watched[member.Name], s.watched[member.WireName], s.watched[member.Parameter] = true, true, true
 		} else {
 			s.watched[d.Old.Name] = true
 		}
