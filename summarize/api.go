@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/analysis"
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
+	"github.com/sdkregen/sdkregen/summarize/internal/pyflow"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
@@ -20,11 +20,8 @@ import (
 const off = "off"
 
 // explain reads the API in the report's files, and fills in their causes, the changes and the bump.
-func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
-	if err := cmp.Or(checkRules(opts), checkLanguages(opts.Languages)); err != nil {
-		return err
-	}
-	in := analysis.Input{Old: oldSDK, New: newSDK, OldSchema: opts.OldSchema, NewSchema: opts.NewSchema, NewGenerator: opts.NewGenerator, Progress: opts.Progress}
+func explain(report *Report, in analysis.Input, program func() (*pyflow.Program, error), opts Options) error {
+	in.OldSchema, in.NewSchema, in.NewGenerator, in.Progress = opts.OldSchema, opts.NewSchema, opts.NewGenerator, opts.Progress
 	for _, file := range report.Files {
 		in.Files = append(in.Files, file.pair())
 	}
@@ -55,7 +52,7 @@ func explain(report *Report, oldSDK, newSDK fs.FS, opts Options) error {
 	report.ReplacementsUnmarked = result.ReplacementsUnmarked
 	report.Languages = report.judgeLanguages(opts, changeOf)
 	if opts.Program != nil {
-		if err := findUses(report, opts, result.Packages, changeOf); err != nil {
+		if err := findUses(report, program, opts, result.Packages, changeOf); err != nil {
 			return err
 		}
 	}

@@ -254,9 +254,9 @@ func TestAnAPIPastALimitIsRefused(t *testing.T) {
 	}
 	checkChanges(t, explained(t, handWritten(""), handWritten(variables(500_001)), summarize.Options{}), "file-unreadable acme/extras.py")
 
-	many := variables(170_000)
+	many := variables(340_000)
 	_, err := summarize.Compare(filesOf(), filesOf("acme/__init__.py", many, "acme/a.py", many, "acme/b.py", many), summarize.Options{})
-	if !errors.Is(err, summarize.ErrInvalidInput) || !strings.Contains(err.Error(), "more than 500000 definitions") {
+	if !errors.Is(err, summarize.ErrInvalidInput) || !strings.Contains(err.Error(), "more than 1000000 definitions") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -17,7 +17,7 @@ type Archive interface {
 // disk. A source distribution's tree starts inside its NAME-VERSION folder.
 //
 // The error matches [ErrInvalidInput] if the archive is damaged, has a name that could lead
-// outside it, or has more than 100,000 entries, 128 MiB in one file or 2 GiB in all.
+// outside it, or has more than 100,000 entries, 1 GiB in one file or 4 GiB in all.
 func OpenArchive(path string) (Archive, error) {
 	tree, err := archive.Open(path)
 	if err != nil {

@@ -1,8 +1,12 @@
 package summarize
 
 import (
+	"cmp"
 	"io/fs"
+	"sync"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/analysis"
+	"github.com/sdkregen/sdkregen/summarize/internal/pyflow"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
@@ -43,11 +47,41 @@ type Options struct {
 // [fs.FileInfo.Sys]. Between two such trees, files with equal ids are not read, and nothing is
 // left out. An empty folder there is a submodule, whose id is its commit.
 func Compare(oldSDK, newSDK fs.FS, opts Options) (*Report, error) {
+	if opts.FilesOnly {
+		return compareFiles(oldSDK, newSDK, opts, opts.Progress)
+	}
+	if err := cmp.Or(checkRules(opts), checkLanguages(opts.Languages)); err != nil {
+		return nil, err
+	}
+	// These two need nothing from the comparison, and keep the cores busy that it leaves idle.
+	importFindings := inBackground(func() ([]analysis.Finding, error) { return analysis.ImportFindings(oldSDK, newSDK) })
+	defer importFindings() //nolint:errcheck // it only waits, so that no tree is read after the return
+	program := inBackground(func() (*pyflow.Program, error) { return readProgram(opts.Program) })
+	defer program() //nolint:errcheck // the same
+
 	listing := opts.Progress
-	if listing != nil && !opts.FilesOnly {
+	if listing != nil {
 		listing, opts.Progress = halves(listing)
 	}
-	changes, err := treediff.Compare(oldSDK, newSDK, listing)
+	report, err := compareFiles(oldSDK, newSDK, opts, listing)
+	if err != nil {
+		return nil, err
+	}
+	if err := explain(report, analysis.Input{Old: oldSDK, New: newSDK, ImportFindings: importFindings}, program, opts); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// inBackground starts work, and returns a function that waits for its result.
+func inBackground[T any](work func() (T, error)) func() (T, error) {
+	result := sync.OnceValues(work)
+	go func() { _, _ = result() }()
+	return result
+}
+
+func compareFiles(oldSDK, newSDK fs.FS, opts Options, progress func(done, total int)) (*Report, error) {
+	changes, err := treediff.Compare(oldSDK, newSDK, progress)
 	if err != nil {
 		return nil, classify(err)
 	}
@@ -61,11 +95,6 @@ func Compare(oldSDK, newSDK fs.FS, opts Options) (*Report, error) {
 	}
 	for i, change := range changes {
 		report.Files[i] = newFile(change)
-	}
-	if !opts.FilesOnly {
-		if err := explain(report, oldSDK, newSDK, opts); err != nil {
-			return nil, err
-		}
 	}
 	return report, nil
 }

@@ -125,26 +125,26 @@ func TestLinksAreNeverFollowed(t *testing.T) {
 func TestFilesThatCannotBeComparedAreRefused(t *testing.T) {
 	folder := t.TempDir()
 	huge := filepath.Join(folder, "huge")
-	if err := errors.Join(os.WriteFile(huge, nil, 0o644), os.Truncate(huge, 256<<20+1)); err != nil {
+	if err := errors.Join(os.WriteFile(huge, nil, 0o644), os.Truncate(huge, 1<<30+1)); err != nil {
 		t.Fatal(err)
 	}
 	for want, sdk := range map[string]fs.FS{
 		`"caf\xe9" has a name that is not UTF-8 text`:                    filesOf("caf\xe9", ""),
-		`"huge" is too large to compare: it has more than 256 MiB`:       os.DirFS(folder),
-		`"long" is too large to compare: it has more than 4000000 lines`: filesOf("long", strings.Repeat("\n", 4_000_001)),
+		`"huge" is too large to compare: it has more than 1024 MiB`:      os.DirFS(folder),
+		`"long" is too large to compare: it has more than 8000000 lines`: filesOf("long", strings.Repeat("\n", 8_000_001)),
 	} {
-		_, err := summarize.Compare(filesOf(), sdk, summarize.Options{})
+		_, err := summarize.Compare(filesOf("long", ""), sdk, summarize.Options{})
 		if !errors.Is(err, summarize.ErrInvalidInput) || err.Error() != want {
 			t.Errorf("got %v, want invalid input: %s", err, want)
 		}
 	}
 }
 
-func TestAFileTooLargeForHunksIsStillCounted(t *testing.T) {
+func TestAFileTooLargeForThePageIsInThePatch(t *testing.T) {
 	oldSDK, newSDK := filesOf(), filesOf("long", strings.Repeat("\n", 2_000_001))
 	report := explained(t, oldSDK, newSDK, summarize.Options{})
 	var out strings.Builder
-	if err := report.WritePatch(&out, oldSDK, newSDK); !errors.Is(err, summarize.ErrInvalidInput) || report.Files[0].Added != 2_000_001 {
+	if err := report.WritePatch(&out, oldSDK, newSDK); err != nil || strings.Count(out.String(), "+\n") != 2_000_001 || report.Files[0].Added != 2_000_001 {
 		t.Errorf("got %+v, and for the patch %v", report.Files, err)
 	}
 	if err := report.WriteHTML(&out, oldSDK, newSDK); err != nil || !strings.Contains(out.String(), "too large to show") {

@@ -2,6 +2,9 @@ package summarize
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -43,8 +46,8 @@ func (r *Report) pageExcerpts(oldSDK, newSDK fs.FS) (excerpts, error) {
 		return [2]string{c.OldLocation.forPage().File, c.NewLocation.forPage().File}
 	})
 	packs := make([][][]byte, len(byFiles))
-	err := treediff.ForEach(len(byFiles), func(w *treediff.Worker, i int) (err error) {
-		packs[i], err = packExcerpts(w, byFiles[i], oldSDK, newSDK)
+	err := treediff.ForEach(len(byFiles), func(i int) (err error) {
+		packs[i], err = packExcerpts(byFiles[i], oldSDK, newSDK)
 		return classify(err)
 	})
 	all := excerpts{indexes: map[*Change][]int{}}
@@ -58,20 +61,12 @@ func (r *Report) pageExcerpts(oldSDK, newSDK fs.FS) (excerpts, error) {
 }
 
 // packExcerpts reads the two files that all the changes are in.
-func packExcerpts(w *treediff.Worker, changes []*Change, oldSDK, newSDK fs.FS) ([][]byte, error) {
-	oldEntry, err := changes[0].OldLocation.lookup(oldSDK)
-	if err != nil {
+func packExcerpts(changes []*Change, oldSDK, newSDK fs.FS) ([][]byte, error) {
+	old, oldErr := linesAround(oldSDK, changes, func(c *Change) Location { return c.OldLocation })
+	current, newErr := linesAround(newSDK, changes, func(c *Change) Location { return c.NewLocation })
+	if err := cmp.Or(oldErr, newErr); err != nil {
 		return nil, err
 	}
-	newEntry, err := changes[0].NewLocation.lookup(newSDK)
-	if err != nil {
-		return nil, err
-	}
-	before, after, err := w.ReadBoth(oldEntry, newEntry)
-	if err != nil {
-		return nil, err
-	}
-	old, current := slices.Collect(bytes.Lines(before)), slices.Collect(bytes.Lines(after))
 	var packs [][]byte
 	for chunk := range slices.Chunk(changes, excerptsPerPack) {
 		var diff htmlpage.Diff
@@ -85,30 +80,69 @@ func packExcerpts(w *treediff.Worker, changes []*Change, oldSDK, newSDK fs.FS) (
 	return packs, nil
 }
 
-func (l Location) lookup(sdk fs.FS) (treediff.Entry, error) {
-	if l.FirstLine == 0 || sdk == nil {
-		return treediff.Entry{}, nil
+// linesAround reads the lines near the locations of some changes, which are all in one file. The
+// keys count from 0.
+func linesAround(sdk fs.FS, changes []*Change, locate func(*Change) Location) (map[int][]byte, error) {
+	const margin = 10 // for the decorators above a definition, and the context
+	if locate(changes[0]).FirstLine == 0 || sdk == nil {
+		return nil, nil
 	}
-	return treediff.Lookup(sdk, l.File)
+	wanted, last := map[int]bool{}, 0
+	for _, change := range changes {
+		at := locate(change).forPage()
+		for i := at.First - margin; i < at.Last+margin; i++ {
+			wanted[i], last = true, max(last, i)
+		}
+	}
+	entry, err := treediff.Lookup(sdk, locate(changes[0]).File)
+	if err != nil {
+		return nil, err
+	}
+	content, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	lines := map[int][]byte{}
+	for i := 0; i <= last && err == nil; i++ {
+		var line []byte
+		line, err = content.ReadBytes('\n')
+		if wanted[i] && len(line) > 0 {
+			lines[i] = line
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return lines, err
 }
 
 // definition is the lines of a file from the index from up to to.
 type definition struct {
-	file     [][]byte
+	file     map[int][]byte
 	from, to int
 }
 
-func definitionAt(file [][]byte, at Location) definition {
+func definitionAt(file map[int][]byte, at Location) definition {
 	lines := at.forPage()
-	d := definition{file, min(max(lines.First-1, 0), len(file)), min(lines.Last, len(file))}
+	d := definition{file: file, from: max(lines.First-1, 0)}
+	d.to = d.from
+	for d.to < lines.Last && file[d.to] != nil {
+		d.to++
+	}
 	// A decorator holds the deprecation and the name in the provider.
-	for d.from > 0 && bytes.HasPrefix(bytes.TrimSpace(file[d.from-1]), []byte("@")) {
+	for bytes.HasPrefix(bytes.TrimSpace(file[d.from-1]), []byte("@")) {
 		d.from--
 	}
 	return d
 }
 
-func (d definition) text() []byte { return bytes.Join(d.file[d.from:d.to], nil) }
+func (d definition) text() (text []byte) {
+	for i := d.from; i < d.to; i++ {
+		text = append(text, d.file[i]...)
+	}
+	return text
+}
 
 // excerptLine is a line with its numbers, of which 0 is none.
 type excerptLine struct {
@@ -124,7 +158,7 @@ func writeExcerpt(diff *htmlpage.Diff, change Change, old, current definition) {
 		shown, numbered = old, func(op linediff.Op, i int) excerptLine { return excerptLine{op: op, old: i + 1, text: old.file[i]} }
 	}
 	oneSide := func(op linediff.Op, from, to int) (lines []excerptLine) {
-		for i := max(from, 0); i < min(to, len(shown.file)); i++ {
+		for i := max(from, 0); i < to && shown.file[i] != nil; i++ {
 			lines = append(lines, numbered(op, i))
 		}
 		return lines

@@ -2,6 +2,7 @@ package summarize
 
 import (
 	"cmp"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -12,21 +13,26 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// maxPageDiffBytes bounds the compressed diffs in a page, well below what a browser can parse.
-const maxPageDiffBytes = 128 << 20
+const (
+	// maxPageDiffBytes bounds the compressed diffs in a page, well below what a browser can parse.
+	maxPageDiffBytes = 128 << 20
+	// These bound the two versions of a file together, which are in memory several times over.
+	maxShownBytes = 96 << 20
+	maxShownLines = 2_000_000
+)
 
 func (r *Report) pageFiles(oldSDK, newSDK fs.FS) ([]htmlpage.File, error) {
 	files := make([]htmlpage.File, len(r.Files))
-	err := treediff.ForEach(len(r.Files), func(w *treediff.Worker, i int) (err error) {
-		files[i], err = r.Files[i].forPage(w, oldSDK, newSDK)
-		return err
+	err := treediff.ForEach(len(r.Files), func(i int) (err error) {
+		files[i], err = r.Files[i].forPage(oldSDK, newSDK)
+		return classify(err)
 	})
 	assignModules(files)
 	limitDiffs(files, maxPageDiffBytes)
 	return files, err
 }
 
-func (f File) forPage(w *treediff.Worker, oldSDK, newSDK fs.FS) (htmlpage.File, error) {
+func (f File) forPage(oldSDK, newSDK fs.FS) (htmlpage.File, error) {
 	file := htmlpage.File{
 		Path: f.Path, OldPath: f.OldPath, Label: terminalText(f.displayPath()),
 		Status: string(f.Status), Cause: string(cmp.Or(f.Cause, CauseOther)), AlsoOther: f.AlsoOther, Added: f.Added, Removed: f.Removed,
@@ -39,15 +45,34 @@ func (f File) forPage(w *treediff.Worker, oldSDK, newSDK fs.FS) (htmlpage.File, 
 		file.Remark = "No line differs."
 		return file, nil
 	}
-	before, after, err := f.load(w, oldSDK, newSDK)
+	old, current, err := f.entries(oldSDK, newSDK)
 	if err != nil {
 		return file, err
 	}
-	if tooLargeForHunks(before, after) {
-		file.Remark = "This file is too large to show."
-		return file, nil
+	err = treediff.OpenBoth(old, current, func(before, after *treediff.Content) error {
+		defer treediff.TakeTurn(before.Size + after.Size)()
+		return f.addDiff(&file, before, after)
+	})
+	return file, err
+}
+
+// addDiff gives the page the file's diff, and for Python also one without the generator's respellings.
+func (f File) addDiff(file *htmlpage.File, old, current *treediff.Content) error {
+	const tooLarge = "This file is too large to show. The patch format has it."
+	if old.Size+current.Size > maxShownBytes {
+		file.Remark = tooLarge
+		return nil
 	}
-	hunks := linediff.Hunks(before.Content, after.Content)
+	before, oldErr := io.ReadAll(old)
+	after, newErr := io.ReadAll(current)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return err
+	}
+	if linediff.CountLines(before)+linediff.CountLines(after) > maxShownLines {
+		file.Remark = tooLarge
+		return nil
+	}
+	hunks := linediff.Hunks(before, after)
 	var diff htmlpage.Diff
 	var whole bool
 	diff.Hunks(hunks, nil)
@@ -55,18 +80,18 @@ func (f File) forPage(w *treediff.Worker, oldSDK, newSDK fs.FS) (htmlpage.File, 
 	if !whole {
 		file.Remark = "This diff is cut short. The patch format has all of it."
 	}
-	if f.Cause != CauseGenerator && len(before.Content) <= htmlpage.MaxDiffBytes && whole && f.Added > 0 && f.Removed > 0 && strings.HasSuffix(f.Path, ".py") {
-		respelled := spelling.Respell(before.Content, after.Content)
-		quiet := linediff.Hunks(respelled, after.Content)
+	if f.Cause != CauseGenerator && len(before) <= htmlpage.MaxDiffBytes && whole && f.Added > 0 && f.Removed > 0 && strings.HasSuffix(f.Path, ".py") {
+		respelled := spelling.Respell(before, after)
+		quiet := linediff.Hunks(respelled, after)
 		// An empty diff means that the real change was mistaken for noise, so the whole diff is shown.
 		if noise := countLines(hunks) - countLines(quiet); noise > 0 && len(quiet) > 0 {
 			file.Noise = noise
 			diff = htmlpage.Diff{}
-			diff.Hunks(quiet, spelling.OldLineNumbers(before.Content, respelled))
+			diff.Hunks(quiet, spelling.OldLineNumbers(before, respelled))
 			file.Quiet, _ = diff.Pack()
 		}
 	}
-	return file, nil
+	return nil
 }
 
 func countLines(hunks []linediff.Hunk) int {

@@ -28,9 +28,10 @@ type impactSearch struct {
 	imports map[*pyflow.File][]*pyflow.File
 }
 
-func newImpactSearch(tree fs.FS, packages []analysis.Package) (*impactSearch, error) {
-	if slices.ContainsFunc(packages, func(pkg analysis.Package) bool { return pkg.OldName == "" && pkg.NewName == "" }) {
-		return nil, inputError{errors.New("the SDK's folder is its package, so the name that programs import is unknown: name the folder above it")}
+// readProgram returns nil for no tree.
+func readProgram(tree fs.FS) (*pyflow.Program, error) {
+	if tree == nil {
+		return nil, nil
 	}
 	program, err := pyflow.ReadProgram(tree)
 	if errors.Is(err, pyflow.ErrTooLarge) {
@@ -38,12 +39,20 @@ func newImpactSearch(tree fs.FS, packages []analysis.Package) (*impactSearch, er
 	} else if err != nil {
 		return nil, fmt.Errorf("reading the program: %w", err)
 	}
-	return &impactSearch{tree: tree, program: program, imports: map[*pyflow.File][]*pyflow.File{}}, nil
+	return program, nil
+}
+
+func newImpactSearch(tree fs.FS, read func() (*pyflow.Program, error), packages []analysis.Package) (*impactSearch, error) {
+	if slices.ContainsFunc(packages, func(pkg analysis.Package) bool { return pkg.OldName == "" && pkg.NewName == "" }) {
+		return nil, inputError{errors.New("the SDK's folder is its package, so the name that programs import is unknown: name the folder above it")}
+	}
+	program, err := read()
+	return &impactSearch{tree: tree, program: program, imports: map[*pyflow.File][]*pyflow.File{}}, err
 }
 
 // findUses gives each of the report's changes its uses in opts.Program, and the report its Impact.
-func findUses(report *Report, opts Options, packages []analysis.Package, changeOf map[*apidiff.Difference]*Change) error {
-	search, err := newImpactSearch(opts.Program, packages)
+func findUses(report *Report, program func() (*pyflow.Program, error), opts Options, packages []analysis.Package, changeOf map[*apidiff.Difference]*Change) error {
+	search, err := newImpactSearch(opts.Program, program, packages)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/summarize/internal/analysis"
 	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
+	"github.com/sdkregen/sdkregen/summarize/internal/pyflow"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyimpact"
 )
 
@@ -22,7 +23,7 @@ func CheckProgram(sdk fs.FS, opts Options) (*Report, error) {
 		return nil, err
 	}
 	packages := analysis.Open(sdk)
-	search, err := newImpactSearch(opts.Program, packages)
+	search, err := newImpactSearch(opts.Program, func() (*pyflow.Program, error) { return readProgram(opts.Program) }, packages)
 	if err != nil {
 		return nil, err
 	}

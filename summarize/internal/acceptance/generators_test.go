@@ -120,7 +120,7 @@ func TestTheReaderExplainsAllThatTheGeneratorWrites(t *testing.T) {
 				addLines(t, sums, pyapi.UtilitiesSums(string(content)))
 				continue
 			}
-			read, err := reader.Read(below, string(content))
+			read, err := reader.Read(below, slices.Values([]string{string(content)}), nil)
 			if err != nil {
 				t.Errorf("%s: %s: %v", name, file, err)
 			} else if read.UnknownCodeHash != 0 {

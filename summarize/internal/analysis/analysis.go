@@ -20,6 +20,8 @@ type Input struct {
 	Files    []Pair
 	// OldSchema and NewSchema are used if both are set.
 	OldSchema, NewSchema []byte
+	// ImportFindings returns what the function of that name does, which the caller may have started earlier.
+	ImportFindings func() ([]Finding, error)
 	// NewGenerator is as in summarize.Options.
 	NewGenerator bool
 	// Progress, if set, counts the differing Python files as they are read. Its calls do not overlap.
@@ -90,7 +92,7 @@ func Analyze(in Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	imports, err := importFindings(in.Old, in.New)
+	imports, err := in.ImportFindings()
 	if err != nil {
 		return Result{}, err
 	}

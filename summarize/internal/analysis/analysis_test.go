@@ -25,7 +25,9 @@ func analyze(t *testing.T, name, before, after string, equal map[string]string) 
 		}
 		return files
 	}
-	result, err := analysis.Analyze(analysis.Input{Old: tree(before), New: tree(after), Files: []analysis.Pair{{Old: "acme/" + name, New: "acme/" + name}}})
+	old, current := tree(before), tree(after)
+	imports := func() ([]analysis.Finding, error) { return analysis.ImportFindings(old, current) }
+	result, err := analysis.Analyze(analysis.Input{Old: old, New: current, ImportFindings: imports, Files: []analysis.Pair{{Old: "acme/" + name, New: "acme/" + name}}})
 	if err != nil {
 		t.Fatal(err)
 	}

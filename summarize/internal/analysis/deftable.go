@@ -42,13 +42,15 @@ func keyOf(def *api.Def) tableKey {
 // may only be an import.
 func newDefTable(defs []*api.Def) *defTable {
 	t := &defTable{byName: make(map[tableKey]*api.Def, len(defs))}
-	for _, def := range defs {
-		if earlier := t.byName[keyOf(def)]; earlier == nil || earlier.Kind == api.Variable && def.Kind != api.Variable {
-			t.byName[keyOf(def)] = def
+	keys := make([]tableKey, len(defs))
+	for i, def := range defs {
+		keys[i] = keyOf(def)
+		if earlier := t.byName[keys[i]]; earlier == nil || earlier.Kind == api.Variable && def.Kind != api.Variable {
+			t.byName[keys[i]] = def
 		}
 	}
-	for _, def := range defs {
-		if t.byName[keyOf(def)] != def {
+	for i, def := range defs {
+		if t.byName[keys[i]] != def {
 			continue
 		}
 		t.all = append(t.all, def)
@@ -61,7 +63,7 @@ func newDefTable(defs []*api.Def) *defTable {
 }
 
 func usersByType(defs []*api.Def) map[string][]*api.Def {
-	users := map[string][]*api.Def{}
+	users := make(map[string][]*api.Def, len(defs))
 	for _, def := range defs {
 		for member := range def.Members {
 			for ref := range member.Type.Refs() {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"io/fs"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
+	"github.com/sdkregen/sdkregen/summarize/internal/pyfile"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
@@ -80,9 +82,8 @@ func (e *equalFiles) importing(module string) []*source {
 	if e.byImport == nil {
 		files := e.where(func(string) bool { return true })
 		imports := make([][]string, len(files))
-		e.err = cmp.Or(e.err, treediff.ForEach(len(files), func(w *treediff.Worker, i int) error {
-			text, err := readText(e.tree.fsys, files[i].path, w)
-			imports[i] = pyapi.ModuleImports(text)
+		e.err = cmp.Or(e.err, treediff.ForEach(len(files), func(i int) (err error) {
+			imports[i], err = files[i].moduleImports()
 			return err
 		}))
 		e.byImport = map[string][]*source{}
@@ -97,6 +98,22 @@ func (e *equalFiles) importing(module string) []*source {
 		files = append(files, e.byImport[name]...)
 	}
 	return files
+}
+
+// moduleImports reads only the first piece, since the imports stand above all classes.
+func (s *source) moduleImports() (names []string, err error) {
+	entry, err := treediff.Lookup(s.fsys, s.path)
+	if err != nil {
+		return nil, err
+	}
+	err = pyfile.Read(entry, func(pieces iter.Seq[string]) bool {
+		for first := range pieces {
+			names = pyapi.ModuleImports(first)
+			break
+		}
+		return true
+	})
+	return names, err
 }
 
 // read parses those of the files that are not parsed yet, and returns all that are readable, each once.

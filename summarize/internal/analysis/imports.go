@@ -12,8 +12,8 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
-// importFindings says why Python cannot import the new SDK, and which new imports it does not require.
-func importFindings(oldSDK, newSDK fs.FS) ([]Finding, error) {
+// ImportFindings says why Python cannot import the new SDK, and which new imports it does not require.
+func ImportFindings(oldSDK, newSDK fs.FS) ([]Finding, error) {
 	introduced, shared, err := pyimport.Compare(oldSDK, newSDK)
 	var findings []Finding
 	type missing struct{ folder, reason string }

@@ -1,9 +1,12 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,12 +14,13 @@ import (
 	"sync/atomic"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
+	"github.com/sdkregen/sdkregen/summarize/internal/pyfile"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// Limits on one comparison, over both sides, which bound its memory.
+// Limits on one comparison, over both sides, which bound its memory. The largest real one has a quarter of each.
 const (
-	maxDefinitions = 500_000
+	maxDefinitions = 1_000_000
 	maxProperties  = 3_000_000
 )
 
@@ -151,42 +155,53 @@ var readers = sync.Pool{New: func() any { return new(pyapi.Reader) }}
 
 // readAll reads sources on all cores. It calls started for each.
 func readAll(sources []*source, started func()) error {
+	// The versions of one file are read one after the other, so that they can share classes.
+	byName := map[string][]*source{}
+	for _, s := range sources {
+		byName[s.name] = append(byName[s.name], s)
+	}
+	// The files of types are the largest, and would keep one core busy at the end.
+	names := slices.Sorted(maps.Keys(byName))
+	names = append(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !pyapi.HoldsTypes(name) }), slices.DeleteFunc(names, pyapi.HoldsTypes)...)
+
 	var definitions, properties atomic.Int64
-	return treediff.ForEach(len(sources), func(w *treediff.Worker, i int) error {
-		s := sources[i]
-		text, err := readText(s.fsys, s.path, w)
-		if errors.Is(err, errNotRegular) {
-			s.unreadable = err
-			return nil
+	return treediff.ForEach(len(names), func(i int) error {
+		var shared pyapi.SharedClasses
+		if len(byName[names[i]]) > 1 {
+			shared = pyapi.SharedClasses{}
 		}
-		if err != nil {
-			return err
-		}
-		started()
-		reader := readers.Get().(*pyapi.Reader)
-		if !w.HasLargeFile() {
-			defer readers.Put(reader)
-		}
-		s.parsed, s.unreadable = reader.Read(s.name, text)
-		if s.parsed == nil {
-			return nil
-		}
-		if definitions.Add(int64(len(s.parsed.Defs))) > maxDefinitions || properties.Add(int64(s.parsed.Properties)) > maxProperties {
-			return fmt.Errorf("the API is %w: the files that differ have more than %d definitions or %d properties",
-				treediff.ErrTooLarge, maxDefinitions, maxProperties)
+		for _, s := range byName[names[i]] {
+			started()
+			if err := s.read(shared); err != nil {
+				return err
+			}
+			if s.parsed != nil && (definitions.Add(int64(len(s.parsed.Defs))) > maxDefinitions || properties.Add(int64(s.parsed.Properties)) > maxProperties) {
+				return fmt.Errorf("the API is %w: the files that differ have more than %d definitions or %d properties",
+					treediff.ErrTooLarge, maxDefinitions, maxProperties)
+			}
 		}
 		return nil
 	})
 }
 
-// readText follows no symbolic link.
-func readText(fsys fs.FS, file string, w *treediff.Worker) (string, error) {
-	entry, err := treediff.Lookup(fsys, file)
+// read sets either parsed or unreadable. It follows no symbolic link.
+func (s *source) read(shared pyapi.SharedClasses) error {
+	entry, err := treediff.Lookup(s.fsys, s.path)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if !entry.Mode.IsFile() {
-		return "", errNotRegular
+		s.unreadable = errNotRegular
+		return nil
 	}
-	return w.ReadText(entry)
+	reader := readers.Get().(*pyapi.Reader)
+	defer readers.Put(reader)
+	err = pyfile.Read(entry, func(pieces iter.Seq[string]) bool {
+		s.parsed, s.unreadable = reader.Read(s.name, pieces, shared)
+		return s.unreadable == nil
+	})
+	if errors.Is(err, treediff.ErrTooLarge) {
+		s.parsed, s.unreadable, err = nil, cmp.Or(s.unreadable, err), nil
+	}
+	return err
 }

@@ -33,10 +33,12 @@ type name struct {
 type names struct{ byModule, byFile map[name]*api.Def }
 
 func newNames(defs []*api.Def) names {
-	n := names{make(map[name]*api.Def, len(defs)), make(map[name]*api.Def, len(defs))}
+	n := names{make(map[name]*api.Def, len(defs)), map[name]*api.Def{}}
 	for _, def := range defs {
 		n.byModule[name{def.Module, def.Name, def.IsType()}] = def
-		n.byFile[name{def.File, def.Name, def.IsType()}] = def
+		if !def.IsType() {
+			n.byFile[name{def.File, def.Name, false}] = def
+		}
 	}
 	return n
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
 // limits bound what an archive may cost.
@@ -18,8 +20,8 @@ type limits struct {
 	zipIndex int64
 }
 
-// The largest real SDK has some 11,000 files and 250 MB.
-var defaultLimits = limits{entries: 100_000, fileSize: 128 << 20, unpacked: 2 << 30, inMemory: 128 << 20, zipIndex: 64 << 20}
+// The largest real SDKs have 11,000 files, or 360 MB of which 157 MiB are in one file.
+var defaultLimits = limits{entries: 100_000, fileSize: treediff.MaxFileSize, unpacked: 4 << 30, inMemory: 128 << 20, zipIndex: 64 << 20}
 
 // The limits on a name in an archive, and on a link's target.
 const (

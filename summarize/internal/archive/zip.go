@@ -1,11 +1,12 @@
 package archive
 
 import (
-	"archive/zip"
 	"errors"
 	"io"
 	"io/fs"
 	"math"
+
+	"github.com/klauspost/compress/zip"
 )
 
 func (b *builder) addZip(source io.ReaderAt, size int64) error {

@@ -1,11 +1,15 @@
 package gitpatch
 
 import (
+	"bufio"
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"slices"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
 const (
@@ -15,30 +19,26 @@ const (
 )
 
 // writeBinary writes both versions whole, so that the patch also applies in reverse.
-func writeBinary(out *bytes.Buffer, before, after []byte) {
-	out.WriteString("GIT binary patch\n")
-	for _, content := range [][]byte{after, before} {
-		fmt.Fprintf(out, "literal %d\n", len(content))
-		for line := range slices.Chunk(deflate(content), len(lengthMarks)) {
-			out.WriteByte(lengthMarks[len(line)-1])
-			writeBase85(out, line)
-			out.WriteByte('\n')
+func writeBinary(out *bufio.Writer, before, after *treediff.Content) error {
+	fmt.Fprintln(out, "GIT binary patch")
+	for _, content := range []*treediff.Content{after, before} {
+		var packed bytes.Buffer
+		packer := zlib.NewWriter(&packed)
+		if _, err := io.Copy(packer, content); err != nil {
+			return err
 		}
-		out.WriteByte('\n')
+		_ = packer.Close() // writing to memory cannot fail
+		fmt.Fprintf(out, "literal %d\n", content.Size)
+		for line := range slices.Chunk(packed.Bytes(), len(lengthMarks)) {
+			fmt.Fprintf(out, "%c%s\n", lengthMarks[len(line)-1], base85(line))
+		}
+		fmt.Fprintln(out)
 	}
+	return nil
 }
 
-func deflate(content []byte) []byte {
-	var packed bytes.Buffer
-	writer := zlib.NewWriter(&packed)
-	// Writing to memory cannot fail.
-	_, _ = writer.Write(content)
-	_ = writer.Close()
-	return packed.Bytes()
-}
-
-// writeBase85 differs from encoding/ascii85 in its digits, and in padding the last group.
-func writeBase85(out *bytes.Buffer, data []byte) {
+// base85 differs from encoding/ascii85 in its digits, and in padding the last group.
+func base85(data []byte) (text []byte) {
 	for group := range slices.Chunk(data, 4) {
 		var padded [4]byte
 		copy(padded[:], group)
@@ -47,6 +47,7 @@ func writeBase85(out *bytes.Buffer, data []byte) {
 		for i := len(digits) - 1; i >= 0; i-- {
 			digits[i], value = base85Digits[value%85], value/85
 		}
-		out.Write(digits[:])
+		text = append(text, digits[:]...)
 	}
+	return text
 }

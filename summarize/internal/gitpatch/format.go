@@ -2,89 +2,105 @@
 package gitpatch
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"crypto/sha1"
 	"encoding/hex"
 	"fmt"
+	"io"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
 )
 
-// File is one version of a file. The zero File is one that is absent.
-type File struct {
-	Entry   treediff.Entry
-	Content []byte
-}
-
-// Format returns the patch from one version of a file to another.
-func Format(before, after File) []byte {
-	kindChanged := before.Entry.Mode != after.Entry.Mode && (!before.Entry.Mode.IsFile() || !after.Entry.Mode.IsFile())
-	if before.Entry.Exists() && after.Entry.Exists() && kindChanged {
+// Write writes the patch from one version of a file to another. The zero Entry is a file that is
+// absent. An error of out is left for its Flush to report.
+func Write(out *bufio.Writer, old, current treediff.Entry) error {
+	kindChanged := old.Mode != current.Mode && (!old.Mode.IsFile() || !current.Mode.IsFile())
+	if old.Exists() && current.Exists() && kindChanged {
 		// The format cannot turn a file into a link in one step.
-		return append(Format(before, File{}), Format(File{}, after)...)
+		return cmp.Or(Write(out, old, treediff.Entry{}), Write(out, treediff.Entry{}, current))
 	}
-
-	var out bytes.Buffer
-	writeHeader(&out, before, after)
-	if before.Entry.Exists() && after.Entry.Exists() && bytes.Equal(before.Content, after.Content) {
-		return out.Bytes()
+	oldID, oldErr := objectID(old)
+	newID, newErr := objectID(current)
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return err
+	}
+	if err := writeHeader(out, old, current, oldID == newID); err != nil || oldID == newID {
+		return err
 	}
 	// git applies a binary patch only with whole ids.
-	fmt.Fprintf(&out, "index %s..%s", objectID(before), objectID(after))
-	if before.Entry.Mode == after.Entry.Mode {
-		fmt.Fprintf(&out, " %o", after.Entry.Mode)
+	fmt.Fprintf(out, "index %s..%s", oldID, newID)
+	if old.Mode == current.Mode {
+		fmt.Fprintf(out, " %o", current.Mode)
 	}
-	out.WriteByte('\n')
-
-	if linediff.IsBinary(before.Content) || linediff.IsBinary(after.Content) {
-		writeBinary(&out, before.Content, after.Content)
-	} else if hunks := linediff.Hunks(before.Content, after.Content); len(hunks) > 0 {
-		fmt.Fprintf(&out, "--- %s\n+++ %s\n", label("a/", before), label("b/", after))
-		linediff.Write(&out, hunks)
-	}
-	return out.Bytes()
+	fmt.Fprintln(out)
+	return treediff.OpenBoth(old, current, func(before, after *treediff.Content) error {
+		if before.Binary || after.Binary {
+			return writeBinary(out, before, after)
+		}
+		return writeHunks(out, before, after)
+	})
 }
 
-func writeHeader(out *bytes.Buffer, before, after File) {
-	from, to := cmp.Or(before.Entry.Path, after.Entry.Path), cmp.Or(after.Entry.Path, before.Entry.Path)
+func writeHunks(out *bufio.Writer, before, after *treediff.Content) error {
+	diff, err := treediff.CompareLines(before, after)
+	if err != nil || before.Size+after.Size == 0 {
+		return err
+	}
+	fmt.Fprintf(out, "--- %s\n+++ %s\n", label("a/", before.Entry), label("b/", after.Entry))
+	return treediff.OpenBoth(before.Entry, after.Entry, func(before, after *treediff.Content) error {
+		return diff.Write(out, before.Reader, after.Reader)
+	})
+}
+
+func writeHeader(out *bufio.Writer, old, current treediff.Entry, sameContent bool) (err error) {
+	from, to := cmp.Or(old.Path, current.Path), cmp.Or(current.Path, old.Path)
 	fmt.Fprintf(out, "diff --git %s %s\n", Quote("a/"+from), Quote("b/"+to))
 	switch {
-	case !before.Entry.Exists():
-		fmt.Fprintf(out, "new file mode %o\n", after.Entry.Mode)
-	case !after.Entry.Exists():
-		fmt.Fprintf(out, "deleted file mode %o\n", before.Entry.Mode)
-	case before.Entry.Mode != after.Entry.Mode:
-		fmt.Fprintf(out, "old mode %o\nnew mode %o\n", before.Entry.Mode, after.Entry.Mode)
+	case !old.Exists():
+		fmt.Fprintf(out, "new file mode %o\n", current.Mode)
+	case !current.Exists():
+		fmt.Fprintf(out, "deleted file mode %o\n", old.Mode)
+	case old.Mode != current.Mode:
+		fmt.Fprintf(out, "old mode %o\nnew mode %o\n", old.Mode, current.Mode)
 	}
-	if from != to {
-		fmt.Fprintf(out, "similarity index %d%%\nrename from %s\nrename to %s\n",
-			treediff.Similarity(before.Content, after.Content), Quote(from), Quote(to))
+	if from == to {
+		return nil
 	}
+	similarity := 100
+	if !sameContent {
+		similarity, err = treediff.Similarity(old, current)
+	}
+	fmt.Fprintf(out, "similarity index %d%%\nrename from %s\nrename to %s\n", similarity, Quote(from), Quote(to))
+	return err
 }
 
-func label(prefix string, file File) string {
+func label(prefix string, file treediff.Entry) string {
 	switch {
-	case !file.Entry.Exists():
+	case !file.Exists():
 		return "/dev/null"
-	case strings.Contains(file.Entry.Path, " "):
+	case strings.Contains(file.Path, " "):
 		// The tab tells patch programs where the name ends.
-		return Quote(prefix+file.Entry.Path) + "\t"
+		return Quote(prefix+file.Path) + "\t"
 	}
-	return Quote(prefix + file.Entry.Path)
+	return Quote(prefix + file.Path)
 }
 
-func objectID(file File) string {
+func objectID(file treediff.Entry) (string, error) {
 	switch {
-	case !file.Entry.Exists():
-		return strings.Repeat("0", 2*sha1.Size)
-	case file.Entry.Mode == treediff.Submodule:
-		return file.Entry.ID
+	case !file.Exists():
+		return strings.Repeat("0", 2*sha1.Size), nil
+	case file.Mode == treediff.Submodule:
+		return file.ID, nil
 	}
+	content, err := file.Open()
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
 	hash := sha1.New()
-	fmt.Fprintf(hash, "blob %d\x00", len(file.Content))
-	hash.Write(file.Content)
-	return hex.EncodeToString(hash.Sum(nil))
+	fmt.Fprintf(hash, "blob %d\x00", content.Size)
+	_, err = io.Copy(hash, content)
+	return hex.EncodeToString(hash.Sum(nil)), err
 }

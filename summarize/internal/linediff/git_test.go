@@ -89,7 +89,7 @@ func TestCountEqualsGit(t *testing.T) {
 		want[fields[2]] = "+" + fields[0] + " -" + fields[1]
 	}
 	for file := range before {
-		added, removed := Count([]byte(before[file]), []byte(after[file]))
+		added, removed := count([]byte(before[file]), []byte(after[file]))
 		if got := fmt.Sprintf("+%d -%d", added, removed); got != cmp.Or(want[file], "+0 -0") {
 			t.Errorf("%s: got %s, git has %s", file, got, want[file])
 		}

@@ -1,9 +1,13 @@
 package linediff
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
-	"slices"
+	"io"
+	"iter"
 	"strconv"
 	"strings"
 )
@@ -38,27 +42,36 @@ type Hunk struct {
 	Lines   []Line
 }
 
-// Write writes hunks as a unified diff does.
-func Write(out *bytes.Buffer, hunks []Hunk) {
-	for _, h := range hunks {
-		size := 0
-		for _, line := range h.Lines {
-			size += 1 + len(line.Text)
+// Hunks returns the unified diff of two texts, which must have at most MaxLines.
+func Hunks(before, after []byte) []Hunk {
+	diff, _ := Compare(bytes.NewReader(before), bytes.NewReader(after)) // memory can always be read
+	var hunks []Hunk
+	for hunk, lines := range diff.hunks(newCursor(bytes.NewReader(before)), newCursor(bytes.NewReader(after))) {
+		for op, from := range lines {
+			var text strings.Builder
+			from.copyLine(&text)
+			hunk.Lines = append(hunk.Lines, Line{op, text.String()})
 		}
-		out.Grow(size + bytes.MinRead) // in one step, which halves the memory for a huge hunk
-		fmt.Fprintf(out, "@@ -%s +%s @@", formatRange(h.OldStart, h.OldLines), formatRange(h.NewStart, h.NewLines))
-		if h.Section != "" {
-			out.WriteString(" " + h.Section)
-		}
-		out.WriteByte('\n')
-		for _, line := range h.Lines {
-			out.WriteByte(byte(line.Op))
-			out.WriteString(line.Text)
-			if !strings.HasSuffix(line.Text, "\n") {
-				out.WriteString("\n\\ No newline at end of file\n")
+		hunks = append(hunks, hunk)
+	}
+	return hunks
+}
+
+// Write writes the hunks as a unified diff does. It reads the two texts a second time.
+// An error of out is left for its Flush to report.
+func (d Diff) Write(out *bufio.Writer, before, after io.Reader) error {
+	old, current := newCursor(before), newCursor(after)
+	for h, lines := range d.hunks(old, current) {
+		header := fmt.Sprintf("@@ -%s +%s @@ %s", formatRange(h.OldStart, h.OldLines), formatRange(h.NewStart, h.NewLines), h.Section)
+		fmt.Fprintln(out, strings.TrimSuffix(header, " "))
+		for op, from := range lines {
+			_ = out.WriteByte(byte(op))
+			if hasLineEnd := from.copyLine(out); !hasLineEnd {
+				fmt.Fprint(out, "\n\\ No newline at end of file\n")
 			}
 		}
 	}
+	return cmp.Or(old.err, current.err)
 }
 
 func formatRange(start, lines int) string {
@@ -68,97 +81,85 @@ func formatRange(start, lines int) string {
 	return fmt.Sprintf("%d,%d", start, lines)
 }
 
-// edit replaces the old lines [oldFrom, oldTo) with the new lines [newFrom, newTo).
-type edit struct{ oldFrom, oldTo, newFrom, newTo int }
-
-// Hunks returns the unified diff of two texts.
-func Hunks(before, after []byte) []Hunk {
-	oldText, newText := compare(before, after)
-	old, current := splitLines(before), splitLines(after)
-	edits := slide(collectEdits(oldText.changed, newText.changed), old, current)
-
-	var hunks []Hunk
-	section, searched := "", 0
-	for len(edits) > 0 {
-		n := 1
-		for n < len(edits) && edits[n].oldFrom-edits[n-1].oldTo <= 2*contextLines {
-			n++
+// hunks yields each hunk without its Lines. For those it yields a mark and the cursor that is at
+// the line, which the caller must pass with copyLine.
+func (d Diff) hunks(old, current *cursor) iter.Seq2[Hunk, iter.Seq2[Op, *cursor]] {
+	return func(yield func(Hunk, iter.Seq2[Op, *cursor]) bool) {
+		for rest := slide(d.edits(), d.old, d.current); len(rest) > 0; {
+			n := 1
+			for n < len(rest) && rest[n].oldFrom-rest[n-1].oldTo <= 2*contextLines {
+				n++
+			}
+			first, last := rest[0], rest[n-1]
+			lead, trail := min(contextLines, first.oldFrom), min(contextLines, len(d.old.ids)-last.oldTo)
+			old.skipTo(first.oldFrom - lead)
+			hunk := Hunk{OldLines: lead + last.oldTo - first.oldFrom + trail, NewLines: lead + last.newTo - first.newFrom + trail, Section: shorten(old.section)}
+			hunk.OldStart, hunk.NewStart = first.oldFrom-lead+min(hunk.OldLines, 1), first.newFrom-lead+min(hunk.NewLines, 1)
+			if !yield(hunk, hunkLines(rest[:n], trail, old, current)) {
+				return
+			}
+			rest = rest[n:]
 		}
-		for ; searched < edits[0].oldFrom-contextLines; searched++ {
-			if opensSection(old[searched]) {
-				section = old[searched]
+	}
+}
+
+func hunkLines(edits []edit, trail int, old, current *cursor) iter.Seq2[Op, *cursor] {
+	return func(yield func(Op, *cursor) bool) {
+		wanted := true
+		upTo := func(op Op, from *cursor, line int) {
+			for wanted && from.line < line {
+				wanted = yield(op, from)
 			}
 		}
-		hunk := buildHunk(edits[:n], old, current)
-		hunk.Section = shorten(section)
-		hunks, edits = append(hunks, hunk), edits[n:]
+		for _, e := range edits {
+			upTo(Kept, old, e.oldFrom)
+			upTo(Removed, old, e.oldTo)
+			current.skipTo(e.newFrom)
+			upTo(Added, current, e.newTo)
+		}
+		upTo(Kept, old, old.line+trail)
 	}
-	return hunks
 }
 
-func splitLines(content []byte) []string {
-	return slices.AppendSeq(make([]string, 0, CountLines(content)), strings.Lines(string(content)))
+// cursor goes through a text line by line. It keeps the first error.
+type cursor struct {
+	content *bufio.Reader
+	line    int
+	// section is the start of the last unindented line that was passed.
+	section []byte
+	err     error
 }
 
-func collectEdits(old, current []bool) []edit {
-	var edits []edit
-	for i, j := 0, 0; i < len(old) || j < len(current); i, j = i+1, j+1 {
-		e := edit{oldFrom: i, newFrom: j}
-		for i < len(old) && old[i] {
-			i++
-		}
-		for j < len(current) && current[j] {
-			j++
-		}
-		e.oldTo, e.newTo = i, j
-		if i > e.oldFrom || j > e.newFrom {
-			edits = append(edits, e)
-		}
+func newCursor(content io.Reader) *cursor { return &cursor{content: bufio.NewReader(content)} }
+
+func (c *cursor) skipTo(line int) {
+	for c.line < line {
+		c.copyLine(io.Discard)
 	}
-	return edits
 }
 
-func buildHunk(edits []edit, old, current []string) Hunk {
-	first, last := edits[0], edits[len(edits)-1]
-	h := Hunk{Lines: make([]Line, 0, last.oldTo-first.oldFrom+last.newTo-first.newFrom+2*contextLines)}
-	add := func(op Op, lines []string) {
-		for _, line := range lines {
-			h.Lines = append(h.Lines, Line{op, line})
-		}
-		if op != Added {
-			h.OldLines += len(lines)
-		}
-		if op != Removed {
-			h.NewLines += len(lines)
-		}
+func (c *cursor) copyLine(to io.Writer) (hasLineEnd bool) {
+	const maxSection = 80
+	c.line++
+	part, err := c.content.ReadSlice('\n')
+	if len(part) > 0 && opensSection(part[0]) {
+		c.section = append(c.section[:0], part[:min(len(part), maxSection)]...)
 	}
-
-	lead := min(contextLines, first.oldFrom)
-	h.OldStart, h.NewStart = first.oldFrom-lead, first.newFrom-lead
-	at := h.OldStart
-	for _, e := range edits {
-		add(Kept, old[at:e.oldFrom])
-		add(Removed, old[e.oldFrom:e.oldTo])
-		add(Added, current[e.newFrom:e.newTo])
-		at = e.oldTo
+	_, _ = to.Write(part)
+	for errors.Is(err, bufio.ErrBufferFull) {
+		part, err = c.content.ReadSlice('\n')
+		_, _ = to.Write(part)
 	}
-	add(Kept, old[at:min(at+contextLines, len(old))])
-
-	if h.OldLines > 0 {
-		h.OldStart++
+	if !errors.Is(err, io.EOF) {
+		c.err = cmp.Or(c.err, err)
 	}
-	if h.NewLines > 0 {
-		h.NewStart++
-	}
-	return h
+	return err == nil
 }
 
-func opensSection(line string) bool {
-	first := line[0]
+func opensSection(first byte) bool {
 	return 'a' <= first && first <= 'z' || 'A' <= first && first <= 'Z' || first == '_' || first == '$'
 }
 
-func shorten(section string) string {
-	const maxLength = 80
-	return strings.TrimSpace(strings.ToValidUTF8(section[:min(len(section), maxLength)], ""))
+func shorten(section []byte) string {
+	return strings.TrimSpace(strings.ToValidUTF8(string(section), ""))
 }

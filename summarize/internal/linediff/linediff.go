@@ -2,14 +2,17 @@
 // a shortest result as git's default algorithm, so that its counts equal git diff --numstat's.
 package linediff
 
-import "bytes"
+import (
+	"bytes"
+	"io"
+)
 
-// sniffLength is how far git looks for a NUL byte.
-const sniffLength = 8000
+// SniffLength is how far git looks for a NUL byte.
+const SniffLength = 8000
 
 // IsBinary reports whether git would call content binary.
 func IsBinary(content []byte) bool {
-	return bytes.IndexByte(content[:min(len(content), sniffLength)], 0) >= 0
+	return bytes.IndexByte(content[:min(len(content), SniffLength)], 0) >= 0
 }
 
 // CountLines returns the number of lines, of which the last may lack its newline.
@@ -21,44 +24,60 @@ func CountLines(content []byte) int {
 	return count
 }
 
-// Count returns the number of lines that were added and removed.
-func Count(before, after []byte) (added, removed int) {
-	if len(before) == 0 || len(after) == 0 {
-		return CountLines(after), CountLines(before)
+// Diff says which lines only one of two texts has.
+type Diff struct{ old, current text }
+
+// Compare reads two texts. If both are a [bufio.Reader], their buffers must be of one size.
+func Compare(before, after io.Reader) (Diff, error) {
+	var old, current text
+	hashes, err := old.read(before, nil)
+	if err == nil {
+		hashes, err = current.read(after, hashes)
 	}
-	old, current := compare(before, after)
-	return current.countChanged(), old.countChanged()
-}
-
-// text is one side of a comparison.
-type text struct {
-	ids     []int32 // equal lines have equal ids, on both sides
-	changed []bool
-}
-
-func (t *text) countChanged() int {
-	count := 0
-	for _, changed := range t.changed {
-		if changed {
-			count++
-		}
+	if err != nil {
+		return Diff{}, err
 	}
-	return count
-}
-
-// compare marks the lines that only one side has.
-func compare(before, after []byte) (old, current *text) {
-	oldIDs, newIDs, distinct := numberLines(before, after)
-	old = &text{oldIDs, make([]bool, len(oldIDs))}
-	current = &text{newIDs, make([]bool, len(newIDs))}
+	ids := number(hashes)
+	old.ids, current.ids = ids[:len(old.indents)], ids[len(old.indents):]
+	old.changed, current.changed = make([]bool, len(old.ids)), make([]bool, len(current.ids))
 
 	head := commonPrefix(old.ids, current.ids)
 	tail := commonSuffix(old.ids[head:], current.ids[head:])
 	align(
-		old.candidates(head, tail, current.occurrences(distinct)),
-		current.candidates(head, tail, old.occurrences(distinct)),
+		old.candidates(head, tail, current.occurrences(len(ids))),
+		current.candidates(head, tail, old.occurrences(len(ids))),
 	)
-	return old, current
+	return Diff{old, current}, nil
+}
+
+// Count returns the number of lines that were added and removed.
+func (d Diff) Count() (added, removed int) {
+	for _, e := range d.edits() {
+		added, removed = added+e.newTo-e.newFrom, removed+e.oldTo-e.oldFrom
+	}
+	return added, removed
+}
+
+// edit replaces the old lines [oldFrom, oldTo) with the new lines [newFrom, newTo).
+type edit struct{ oldFrom, oldTo, newFrom, newTo int }
+
+func (d Diff) edits() []edit {
+	old, current := d.old.changed, d.current.changed
+	var edits []edit
+	for i, j := 0, 0; i < len(old) || j < len(current); i, j = i+1, j+1 {
+		e := edit{oldFrom: i, newFrom: j}
+		for i < len(old) && old[i] {
+			i++
+		}
+		for j < len(current) && current[j] {
+			j++
+		}
+		e.oldTo, e.newTo = i, j
+		if i > e.oldFrom || j > e.newFrom {
+			edits = append(edits, e)
+		}
+	}
+	return edits
 }
 
 func commonPrefix(a, b []int32) int {

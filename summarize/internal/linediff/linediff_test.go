@@ -1,6 +1,7 @@
 package linediff
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 )
+
+func count(before, after []byte) (added, removed int) {
+	diff, _ := Compare(bytes.NewReader(before), bytes.NewReader(after))
+	return diff.Count()
+}
 
 // checkHunks applies the hunks, and holds their headers and totals against their lines.
 func checkHunks(t *testing.T, before, after string) {
@@ -40,7 +46,7 @@ func checkHunks(t *testing.T, before, after string) {
 	if strings.Join(append(result, old[at:]...), "") != after {
 		t.Fatal("the hunks do not give the new text")
 	}
-	if added, removed := Count([]byte(before), []byte(after)); added != marks[Added] || removed != marks[Removed] {
+	if added, removed := count([]byte(before), []byte(after)); added != marks[Added] || removed != marks[Removed] {
 		t.Fatalf("Count gives +%d -%d, the hunks +%d -%d", added, removed, marks[Added], marks[Removed])
 	}
 }
@@ -50,6 +56,8 @@ func FuzzHunks(f *testing.F) {
 	f.Add("a\nb\n", "a\nb")
 	f.Add("a\r\n\nb\n\nb\n", "a\n\nb\n\nb\n\nb\n")
 	f.Add("a\nb\nc\na\nb\nb\na\n", "c\nb\na\nb\na\nc\n")
+	long := strings.Repeat("x", 3*4096)
+	f.Add(long+"a\n"+long+"\n"+long, long+"b\n"+long+"\n"+long+"\n")
 	f.Fuzz(checkHunks)
 }
 
@@ -94,10 +102,10 @@ func everyHundredth(i int) string {
 }
 
 func TestHugeFiles(t *testing.T) {
-	if added, removed := Count(hugeText(numbered("a")), hugeText(numbered("b"))); added != hugeLines || removed != hugeLines {
+	if added, removed := count(hugeText(numbered("a")), hugeText(numbered("b"))); added != hugeLines || removed != hugeLines {
 		t.Errorf("all changed: got +%d -%d", added, removed)
 	}
-	if added, removed := Count(hugeText(alike), hugeText(everyHundredth)); added != hugeLines/100 || removed != hugeLines/100 {
+	if added, removed := count(hugeText(alike), hugeText(everyHundredth)); added != hugeLines/100 || removed != hugeLines/100 {
 		t.Errorf("all alike: got +%d -%d", added, removed)
 	}
 }
@@ -118,7 +126,7 @@ func BenchmarkHugeFiles(b *testing.B) {
 		b.Run(pair.name, func(b *testing.B) {
 			before, after := hugeText(pair.before), hugeText(pair.after)
 			for b.Loop() {
-				Count(before, after)
+				count(before, after)
 			}
 		})
 	}

@@ -1,10 +1,8 @@
 package linediff
 
-import "strings"
-
 // slide moves each pure insertion or deletion that could stand in several places to the one where
 // it reads as a whole block, such as a property from its decorator on. No count changes.
-func slide(edits []edit, old, current []string) []edit {
+func slide(edits []edit, old, current text) []edit {
 	result := edits[:0]
 	for i, e := range edits {
 		lines, from, to := current, e.newFrom, e.newTo
@@ -12,7 +10,7 @@ func slide(edits []edit, old, current []string) []edit {
 			lines, from, to = old, e.oldFrom, e.oldTo
 		}
 		if e.oldFrom == e.oldTo || e.newFrom == e.newTo {
-			roomAbove, roomBelow := e.oldFrom, len(old)-e.oldTo
+			roomAbove, roomBelow := e.oldFrom, len(old.ids)-e.oldTo
 			if len(result) > 0 {
 				roomAbove -= result[len(result)-1].oldTo
 			}
@@ -32,28 +30,23 @@ func slide(edits []edit, old, current []string) []edit {
 	return result
 }
 
-// bestShift returns how far to move the block lines[from:to]: down as far as it goes, unless it
+// bestShift returns how far to move the block of lines [from, to): down as far as it goes, unless it
 // can start after a blank line. Then the least indented such start wins, and of those the last.
-func bestShift(lines []string, from, to, roomAbove, roomBelow int) int {
+func bestShift(lines text, from, to, roomAbove, roomBelow int) int {
 	first, last := 0, 0
-	for -first < roomAbove && lines[from+first-1] == lines[to+first-1] {
+	for -first < roomAbove && lines.ids[from+first-1] == lines.ids[to+first-1] {
 		first--
 	}
-	for last < roomBelow && lines[from+last] == lines[to+last] {
+	for last < roomBelow && lines.ids[from+last] == lines.ids[to+last] {
 		last++
 	}
 
-	best, bestIndent := last, -1
+	best, bestIndent := last, uint8(blank-1)
 	for shift := first; shift <= last; shift++ {
 		start := from + shift
-		if isBlank(lines[start]) || start > 0 && !isBlank(lines[start-1]) {
-			continue
-		}
-		if indent := len(lines[start]) - len(strings.TrimLeft(lines[start], " \t")); bestIndent < 0 || indent <= bestIndent {
-			best, bestIndent = shift, indent
+		if lines.indents[start] <= bestIndent && (start == 0 || lines.indents[start-1] == blank) {
+			best, bestIndent = shift, lines.indents[start]
 		}
 	}
 	return best
 }
-
-func isBlank(line string) bool { return strings.TrimSpace(line) == "" }

@@ -58,23 +58,29 @@ type Hash uint64
 // detach replaces the file's strings with copies. They are slices of the source, and any one of
 // them would keep all of it in memory: an SDK's source is many times the size of its API.
 func (r *Reader) detach(file *File) {
-	copyAll := func(texts []string) {
+	for _, def := range file.Defs {
+		if !def.IsType() {
+			r.detachDef(def)
+		}
+	}
+	r.internAll(file.Exports, file.LazyImports)
+	file.Registry, file.CodeHashes = copyKeys(file.Registry), copyKeys(file.CodeHashes)
+}
+
+func (r *Reader) detachDef(def *api.Def) {
+	r.intern(&def.Name, &def.Token, &def.Deprecation, &def.ArgsClass, &def.ResultClass, &def.Base, &def.NameParameter)
+	r.internAll(def.Positional, def.Aliases, def.ReplaceOnChanges)
+	for member := range def.Members {
+		r.intern(&member.Name, &member.Parameter, &member.WireName, &member.Default, &member.Constant, &member.Deprecation)
+	}
+}
+
+func (r *Reader) internAll(lists ...[]string) {
+	for _, texts := range lists {
 		for i := range texts {
 			r.intern(&texts[i])
 		}
 	}
-	for _, def := range file.Defs {
-		r.intern(&def.Name, &def.Token, &def.Deprecation, &def.ArgsClass, &def.ResultClass, &def.Base, &def.NameParameter)
-		copyAll(def.Positional)
-		copyAll(def.Aliases)
-		copyAll(def.ReplaceOnChanges)
-		for member := range def.Members {
-			r.intern(&member.Name, &member.Parameter, &member.WireName, &member.Default, &member.Constant, &member.Deprecation)
-		}
-	}
-	copyAll(file.Exports)
-	copyAll(file.LazyImports)
-	file.Registry, file.CodeHashes = copyKeys(file.Registry), copyKeys(file.CodeHashes)
 }
 
 // intern replaces texts with copies, one for each distinct text.

@@ -92,8 +92,11 @@ func compileTokens(tokens pytoken.Tokens) pattern {
 
 // match reports whether the pattern covers all of tokens.
 func (p pattern) match(tokens pytoken.Tokens, c *captures) bool {
-	if len(tokens) == 0 || p[0].hole == fixed && p[0].token.Text != tokens[0].Text {
-		return false
+	// Most patterns fail in their first words, which is quicker to find than to clear the captures.
+	for i := 0; i < len(p) && p[i].hole == fixed; i++ {
+		if !tokens.Is(i, p[i].token.Text) {
+			return false
+		}
 	}
 	*c = captures{statement: tokens}
 	at := 0

@@ -165,5 +165,6 @@ func (r *Reader) lines(tokens pytoken.Tokens) api.Lines {
 	for last > 0 && tokens[last].Kind >= pytoken.Newline {
 		last--
 	}
-	return api.Lines{First: int32(r.scanner.Line(tokens[0])), Last: int32(r.scanner.Line(tokens[last]) + strings.Count(tokens[last].Text, "\n"))}
+	first, end := r.scanner.Line(tokens[0]), r.scanner.Line(tokens[last])+strings.Count(tokens[last].Text, "\n")
+	return api.Lines{First: int32(r.linesBefore + first), Last: int32(r.linesBefore + end)}
 }

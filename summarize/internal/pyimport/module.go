@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/pyfile"
 	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 	"github.com/sdkregen/sdkregen/summarize/internal/treediff"
@@ -31,40 +33,54 @@ type importStatement struct {
 	names []string
 }
 
-func readModule(worker *treediff.Worker, tree fs.FS, file string) (*module, error) {
+func readModule(tree fs.FS, file string) (*module, error) {
 	entry, err := treediff.Lookup(tree, file)
 	if err != nil || !entry.Mode.IsFile() {
 		return &module{open: true}, err
 	}
-	content, err := worker.ReadText(entry)
+	var r moduleReader
+	err = pyfile.Read(entry, func(pieces iter.Seq[string]) bool {
+		r = moduleReader{module: &module{names: map[string]bool{}}}
+		for piece := range pieces {
+			if !r.readPiece(piece) {
+				return false
+			}
+		}
+		return true
+	})
 	if errors.Is(err, treediff.ErrTooLarge) {
 		return &module{open: true, faults: []Fault{{Kind: Unchecked, Reason: "the file is too large"}}}, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	r := moduleReader{module: &module{names: map[string]bool{}}}
-	source, err := pysyntax.Decode(content)
-	if err == nil {
-		r.lines.Source = source
-		err = pysyntax.Check(source, func(statement pysyntax.Stmt) { r.read(statement, true) })
-	}
-	if refusal, refused := errors.AsType[*pysyntax.Error](err); refused {
-		r.module.open, r.module.faults = true, append(r.module.faults, syntaxFault(source, refusal))
 	}
 	if r.mentionsOfAll > 1 {
 		r.module.exports = nil
 	}
-	return r.module, nil
+	return r.module, err
 }
 
 type moduleReader struct {
-	module        *module
+	module *module
+	// lines are those of the piece that is being read, and linesBefore counts those of the earlier ones.
 	lines         pytoken.Lines
+	linesBefore   int
 	mentionsOfAll int
 }
 
-func (r *moduleReader) line(node pysyntax.Node) int { return r.lines.At(pysyntax.SpanOf(node).Start) }
+func (r *moduleReader) readPiece(piece string) (isValid bool) {
+	source, err := pysyntax.Decode(piece)
+	if err == nil {
+		r.lines = pytoken.Lines{Source: source}
+		err = pysyntax.Check(source, func(statement pysyntax.Stmt) { r.read(statement, true) })
+		r.linesBefore += r.lines.At(len(source)) - 1
+	}
+	if refusal, refused := errors.AsType[*pysyntax.Error](err); refused {
+		r.module.open, r.module.faults = true, append(r.module.faults, syntaxFault(source, refusal))
+	}
+	return err == nil
+}
+
+func (r *moduleReader) line(node pysyntax.Node) int {
+	return r.linesBefore + r.lines.At(pysyntax.SpanOf(node).Start)
+}
 
 // read notes what a part of the module's top level does. always says that every import of the module runs it.
 func (r *moduleReader) read(node pysyntax.Node, always bool) {

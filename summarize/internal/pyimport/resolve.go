@@ -48,8 +48,8 @@ func (p *pkg) report(file string, fault Fault) {
 // read reads files on all cores.
 func (p *pkg) read(files []string) error {
 	modules := make([]*module, len(files))
-	err := treediff.ForEach(len(files), func(worker *treediff.Worker, i int) (err error) {
-		modules[i], err = readModule(worker, p.folders.tree, files[i])
+	err := treediff.ForEach(len(files), func(i int) (err error) {
+		modules[i], err = readModule(p.folders.tree, files[i])
 		return err
 	})
 	for i, file := range files {

@@ -118,6 +118,15 @@ func (s *Scanner) Next() Tokens {
 	return s.tokens
 }
 
+// Rest returns the source from where the next statement starts. Unless the scanner is Verbatim, its lines end in "\n".
+func (s *Scanner) Rest() string { return s.src[s.pos:] }
+
+// RestLine returns the line, from 1, on which Rest starts.
+func (s *Scanner) RestLine() int { return s.lines.At(s.pos) }
+
+// Skip passes the first bytes of Rest, which must be whole statements.
+func (s *Scanner) Skip(size int) { s.pos += size }
+
 // Unfinished returns the tokens of the statement at which Next failed. Not all its brackets and blocks close.
 func (s *Scanner) Unfinished() Tokens { return s.tokens }
 

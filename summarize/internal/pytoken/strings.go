@@ -11,17 +11,24 @@ func (s *Scanner) quoteAt(pos int) string {
 	return s.src[pos : pos+1]
 }
 
+var mayEndString = [256]bool{'"': true, '\'': true, '\\': true, '\n': true, '\r': true}
+
 // stringEnd returns the position after the string whose quote is at open.
 func (s *Scanner) stringEnd(open int) int {
 	quote := s.quoteAt(open)
 	if len(quote) == 3 {
 		return s.longStringEnd(open+len(quote), quote)
 	}
-	for pos := open + 1; pos < len(s.src) && !isLineEnd(s.src[pos]); pos++ {
-		switch s.src[pos] {
-		case quote[0]:
+	for src, pos := s.src, open+1; pos < len(src); pos++ {
+		c := src[pos]
+		if !mayEndString[c] {
+			continue
+		}
+		if c == quote[0] {
 			return pos + 1
-		case '\\':
+		} else if isLineEnd(c) {
+			break
+		} else if c == '\\' {
 			pos = s.afterCharacter(pos+1) - 1
 		}
 	}

@@ -2,7 +2,11 @@ package treediff
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"sync"
@@ -20,7 +24,7 @@ type Change struct {
 
 	same bool
 	// size and digest describe an added or removed file, for the search for renames.
-	size   int
+	size   int64
 	digest [sha256.Size]byte
 }
 
@@ -35,7 +39,7 @@ func (c *Change) latest() Entry {
 }
 
 // Compare returns the files that differ, in the listing's order. Calls of progress, which may be
-// nil, do not overlap. It holds only the files that it is working on in memory.
+// nil, do not overlap. It holds no file in memory.
 func Compare(oldTree, newTree fs.FS, progress func(done, total int)) ([]*Change, error) {
 	// Between two commits, caches and build output are compared too, as git would list them.
 	skipArtifacts := !isCommitted(oldTree) || !isCommitted(newTree)
@@ -82,8 +86,8 @@ func pairByPath(old, current []Entry) []*Change {
 func measureAll(changes []*Change, progress func(done, total int)) error {
 	var mutex sync.Mutex
 	done := 0
-	return ForEach(len(changes), func(w *Worker, i int) error {
-		err := changes[i].measure(w)
+	return ForEach(len(changes), func(i int) error {
+		err := changes[i].measure()
 		if progress != nil {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -94,23 +98,89 @@ func measureAll(changes []*Change, progress func(done, total int)) error {
 	})
 }
 
-func (c *Change) measure(w *Worker) error {
-	before, after, err := w.ReadBoth(c.Old, c.New)
-	if err != nil {
-		return err
+func (c *Change) measure() error {
+	return OpenBoth(c.Old, c.New, func(before, after *Content) error {
+		c.Binary = before.Binary || after.Binary
+		switch {
+		case !c.Old.Exists():
+			return c.measureOnly(after, &c.Added)
+		case !c.New.Exists():
+			return c.measureOnly(before, &c.Removed)
+		case before.Size != after.Size:
+			return c.countLines(before, after)
+		}
+		equal, err := areEqual(before, after)
+		if equal || err != nil {
+			c.same = c.Old.Mode == c.New.Mode && c.Old.Path == c.New.Path
+			return err
+		}
+		return OpenBoth(c.Old, c.New, c.countLines)
+	})
+}
+
+// measureOnly measures a file that only one side has.
+func (c *Change) measureOnly(content *Content, lines *int) error {
+	digest := sha256.New()
+	var counter lineCounter
+	_, err := io.Copy(io.MultiWriter(digest, &counter), content)
+	c.size, c.digest = content.Size, [sha256.Size]byte(digest.Sum(nil))
+	if !c.Binary {
+		*lines = counter.lines
 	}
-	c.Binary = linediff.IsBinary(before) || linediff.IsBinary(after)
-	switch {
-	case !c.Old.Exists():
-		c.size, c.digest = len(after), sha256.Sum256(after)
-	case !c.New.Exists():
-		c.size, c.digest = len(before), sha256.Sum256(before)
-	case bytes.Equal(before, after):
-		c.same = c.Old.Mode == c.New.Mode && c.Old.Path == c.New.Path
+	return err
+}
+
+// lineCounter counts the lines that are written to it, of which the last may lack its newline.
+type lineCounter struct {
+	lines  int
+	inLine bool
+}
+
+func (l *lineCounter) Write(part []byte) (int, error) {
+	if len(part) > 0 {
+		l.lines += linediff.CountLines(part)
+		if l.inLine {
+			l.lines--
+		}
+		l.inLine = part[len(part)-1] != '\n'
+	}
+	return len(part), nil
+}
+
+func (c *Change) countLines(before, after *Content) error {
+	if c.Binary {
 		return nil
 	}
-	if !c.Binary {
-		c.Added, c.Removed = linediff.Count(before, after)
+	diff, err := CompareLines(before, after)
+	c.Added, c.Removed = diff.Count()
+	return err
+}
+
+// CompareLines reads two texts to their ends.
+func CompareLines(before, after *Content) (linediff.Diff, error) {
+	defer TakeTurn(before.Size + after.Size)()
+	diff, err := linediff.Compare(before.Reader, after.Reader)
+	if errors.Is(err, linediff.ErrTooManyLines) {
+		return diff, fmt.Errorf("%q is %w: %w", cmp.Or(after.Entry.Path, before.Entry.Path), ErrTooLarge, err)
 	}
-	return nil
+	return diff, err
+}
+
+// areEqual reads two contents of one size up to their first difference.
+func areEqual(a, b *Content) (bool, error) {
+	for {
+		partOfA, errOfA := a.Peek(bufferSize)
+		partOfB, errOfB := b.Peek(bufferSize)
+		for _, err := range []error{errOfA, errOfB} {
+			if err != nil && !errors.Is(err, io.EOF) {
+				return false, err
+			}
+		}
+		if equal := bytes.Equal(partOfA, partOfB); !equal || len(partOfA) < bufferSize {
+			return equal, nil
+		}
+		// What Peek has returned can always be discarded.
+		_, _ = a.Discard(bufferSize)
+		_, _ = b.Discard(bufferSize)
+	}
 }

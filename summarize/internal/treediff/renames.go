@@ -136,13 +136,13 @@ func (r *renamer) scoreSameKey(key func(path string) string) ([]match, error) {
 			matches = append(matches, match{from: from[0], to: to[0]})
 		}
 	}
-	err := ForEach(len(matches), func(w *Worker, i int) error {
+	err := ForEach(len(matches), func(i int) error {
 		m := &matches[i]
-		from, err := m.from.signature(w)
+		from, err := m.from.signature()
 		if err != nil {
 			return err
 		}
-		to, err := m.to.signature(w)
+		to, err := m.to.signature()
 		if err != nil {
 			return err
 		}
@@ -161,8 +161,8 @@ func (r *renamer) pairSimilar() error {
 		return nil
 	}
 	sources := make([]*signature, len(r.removed))
-	err := ForEach(len(sources), func(w *Worker, i int) (err error) {
-		sources[i], err = r.removed[i].signature(w)
+	err := ForEach(len(sources), func(i int) (err error) {
+		sources[i], err = r.removed[i].signature()
 		return err
 	})
 	if err != nil {
@@ -170,9 +170,9 @@ func (r *renamer) pairSimilar() error {
 	}
 
 	candidates := make([][]match, len(r.added))
-	err = ForEach(len(r.added), func(w *Worker, i int) error {
+	err = ForEach(len(r.added), func(i int) error {
 		to := r.added[i]
-		target, err := to.signature(w)
+		target, err := to.signature()
 		if err != nil {
 			return err
 		}
@@ -220,10 +220,14 @@ func bestFirst(a, b match) int {
 func sameName(a, b *Change) bool { return path.Base(a.Path()) == path.Base(b.Path()) }
 
 // signature reads an added or removed file again. A link is similar to nothing.
-func (c *Change) signature(w *Worker) (*signature, error) {
+func (c *Change) signature() (*signature, error) {
 	if !c.latest().Mode.IsFile() {
 		return &signature{}, nil
 	}
-	content, err := w.Read(c.latest())
-	return newSignature(content), err
+	content, err := c.latest().Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return newSignature(content)
 }

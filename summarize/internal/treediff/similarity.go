@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-
-	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
 )
 
 // These have git's values, so that a pair near the threshold falls on the same side of it.
@@ -18,38 +16,42 @@ const (
 // signature sums a file up as the number of bytes under each chunk hash. A chunk is a line, or a
 // piece of a long one.
 type signature struct {
-	size   int
+	size   int64
 	chunks []chunk // ordered by hash
 }
 
 type chunk struct{ hash, bytes uint32 }
 
-func newSignature(content []byte) *signature {
-	isText := !linediff.IsBinary(content)
+func newSignature(content *Content) (*signature, error) {
 	bytesByHash := map[uint32]uint32{}
 	var state uint64
 	var length uint32
-	for i, c := range content {
-		last := i == len(content)-1
-		if c == '\r' && isText && !last && content[i+1] == '\n' {
-			continue
+	for left := content.Size; left > 0; left-- {
+		c, err := content.ReadByte()
+		if err != nil {
+			return nil, err
+		}
+		if c == '\r' && !content.Binary {
+			if next, _ := content.Peek(1); string(next) == "\n" {
+				continue
+			}
 		}
 		state = bits.RotateLeft64(state, 7)
 		low, high := uint32(state)+uint32(c), uint32(state>>32)
 		state = uint64(high)<<32 | uint64(low)
 		length++
-		if c == '\n' || length == chunkLength || last {
+		if c == '\n' || length == chunkLength || left == 1 {
 			bytesByHash[(low+high*97)%chunkHashes] += length
 			state, length = 0, 0
 		}
 	}
 
-	s := &signature{size: len(content), chunks: make([]chunk, 0, len(bytesByHash))}
+	s := &signature{size: content.Size, chunks: make([]chunk, 0, len(bytesByHash))}
 	for hash, count := range bytesByHash {
 		s.chunks = append(s.chunks, chunk{hash, count})
 	}
 	slices.SortFunc(s.chunks, func(a, b chunk) int { return cmp.Compare(a.hash, b.hash) })
-	return s
+	return s, nil
 }
 
 // score returns the share of the larger file that the other one has too, out of fullScore.
@@ -67,13 +69,19 @@ func (s *signature) score(other *signature) int {
 			i, j = i+1, j+1
 		}
 	}
-	return int(shared * fullScore / int64(max(s.size, other.size, 1)))
+	return int(shared * fullScore / max(s.size, other.size, 1))
 }
 
 // Similarity returns how alike two files are, as the percentage that git prints for a rename.
-func Similarity(before, after []byte) int {
-	if slices.Equal(before, after) {
-		return 100
-	}
-	return newSignature(before).score(newSignature(after)) * 100 / fullScore
+func Similarity(old, current Entry) (percent int, err error) {
+	err = OpenBoth(old, current, func(before, after *Content) error {
+		from, oldErr := newSignature(before)
+		to, newErr := newSignature(after)
+		if err := cmp.Or(oldErr, newErr); err != nil {
+			return err
+		}
+		percent = from.score(to) * 100 / fullScore
+		return nil
+	})
+	return percent, err
 }

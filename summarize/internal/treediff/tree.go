@@ -2,24 +2,14 @@
 package treediff
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/summarize/internal/linediff"
 	"github.com/sdkregen/sdkregen/summarize/internal/toolcache"
-)
-
-// The limits on one file keep a comparison within 2 GB of address space. The largest real file,
-// _inputs.py of Terraform's AWS provider, has 157 MiB in 2.4 million lines.
-const (
-	MaxFileSize  = 256 << 20
-	MaxFileLines = 4_000_000
 )
 
 // These are wrapped by the errors that are a file's own fault.
@@ -141,48 +131,4 @@ func list(fsys fs.FS, skipArtifacts bool) ([]Entry, error) {
 	err := walk(".", folder{})
 	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, err
-}
-
-// Read returns what git would store for the entry: for a link, that is its target.
-func (e Entry) Read() ([]byte, error) {
-	return e.readInto(func(int64) *bytes.Buffer { return new(bytes.Buffer) })
-}
-
-// readInto is Read into the buffer that bufferFor chooses for the file's size.
-func (e Entry) readInto(bufferFor func(size int64) *bytes.Buffer) ([]byte, error) {
-	switch {
-	case !e.Exists():
-		return nil, nil
-	case e.Mode == Submodule:
-		return []byte("Subproject commit " + e.ID + "\n"), nil
-	case e.Mode == Symlink:
-		target, err := fs.ReadLink(e.fsys, e.Path)
-		return []byte(target), err
-	}
-
-	file, err := e.fsys.Open(e.Path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > MaxFileSize {
-		return nil, fmt.Errorf("%q is %w: it has more than %d MiB", e.Path, ErrTooLarge, MaxFileSize>>20)
-	}
-	buffer, room := bufferFor(info.Size()), int(info.Size())+bytes.MinRead
-	buffer.Reset()
-	if buffer.Cap() < room {
-		*buffer = *bytes.NewBuffer(make([]byte, 0, room)) // Grow could double it
-	}
-	if _, err := buffer.ReadFrom(io.LimitReader(file, MaxFileSize)); err != nil {
-		return nil, err
-	}
-	content := buffer.Bytes()
-	if len(content) > MaxFileLines && linediff.CountLines(content) > MaxFileLines && !linediff.IsBinary(content) {
-		return nil, fmt.Errorf("%q is %w: it has more than %d lines", e.Path, ErrTooLarge, MaxFileLines)
-	}
-	return content, nil
 }
