@@ -23,17 +23,21 @@ func cacheDocs(pkg *schema.Package, visit func()) bool {
 	}
 	field = reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
 	render := reflect.ValueOf(field.Interface())
-	var rendered sync.Map // in case the generator comes to render in parallel
+	var rendered sync.Map
+	var resolving sync.Mutex // the binder resolves a reference, and is not made for concurrent use
 	field.Set(reflect.MakeFunc(field.Type(), func(args []reflect.Value) []reflect.Value {
 		visit()
 		text := args[0].String()
 		if results, known := rendered.Load(text); known {
 			return results.([]reflect.Value)
 		}
-		results := render.Call(args)
-		if !mayHoldRef(text) {
-			rendered.Store(text, results)
+		if mayHoldRef(text) {
+			resolving.Lock()
+			defer resolving.Unlock()
+			return render.Call(args)
 		}
+		results := render.Call(args)
+		rendered.Store(text, results)
 		return results
 	}))
 	return true

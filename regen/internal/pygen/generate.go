@@ -117,8 +117,8 @@ func (job Job) generate(ctx context.Context, version *semver.Version, progress *
 			overlays[inside] = nil
 		}
 	}
-	if files, err = generateInPasses(pkg, overlays, references); err != nil {
-		return nil, cmp.Or(references.failure, explain(err))
+	if files, err = generateInPasses(ctx, pkg, overlays, references); err != nil {
+		return nil, cmp.Or(references.failure, err)
 	}
 	maps.DeleteFunc(files, func(path string, content []byte) bool {
 		return content == nil && strings.HasSuffix(path, ".py") // an overlay

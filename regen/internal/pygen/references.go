@@ -65,7 +65,7 @@ func (l *loader) LoadPackageV2(_ context.Context, wanted *schema.PackageDescript
 		version = v.String()
 	}
 	pkg, err := l.load(name, version)
-	if l.failure == nil {
+	if err != nil && l.failure == nil {
 		l.failure = err
 	}
 	return pkg, err

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
@@ -22,7 +22,7 @@ const membersAtOnce = 64
 // validate applies Pulumi's metaschema, which is all that schema.BindSpec adds to schema.ImportSpec.
 //
 // The metaschema checks each member and each property on its own. So members are validated in small
-// batches, and a property is skipped when one of the same shape has passed.
+// batches, and a property or a type is skipped when one of the same shape has passed.
 func validate(ctx context.Context, spec *schema.PackageSpec) (err error) {
 	defer recoverAsError(&err)
 	var problems hcl.Diagnostics
@@ -40,8 +40,10 @@ func validate(ctx context.Context, spec *schema.PackageSpec) (err error) {
 	head := *spec
 	head.Types, head.Resources, head.Functions = nil, nil, nil
 	check(head)
-	onlyInvalid := propertyFilter(validShapes{}.invalidProperties)
+	shapes := validShapes{}
+	onlyInvalid := propertyFilter(shapes.invalidProperties)
 	for types := range batches(spec.Types, onlyInvalid.typ) {
+		maps.DeleteFunc(types, shapes.isValidType)
 		check(schema.PackageSpec{Types: types})
 	}
 	for resources := range batches(spec.Resources, onlyInvalid.resource) {
@@ -70,9 +72,22 @@ func batches[T any](members map[string]T, change func(T) T) iter.Seq[map[string]
 	}
 }
 
-// validShapes remembers which shapes are valid. A shape is a property's JSON without its
-// description and without the names of the types that it refers to.
+// validShapes remembers which shapes are valid. A shape is the JSON of a property or a type without
+// its description and without the names of the types that it refers to.
 type validShapes map[string]bool
+
+// passes validates alone, unless its shape is known.
+func (known validShapes) passes(kind string, shape any, alone schema.PackageSpec) bool {
+	text, err := json.Marshal(shape)
+	key := kind + string(text)
+	passes, seen := known[key]
+	if !seen && err == nil {
+		alone.Name = "p"
+		passes = validatePart(alone) == nil
+		known[key] = passes
+	}
+	return passes
+}
 
 // invalidProperties returns the properties that do not pass by themselves.
 func (known validShapes) invalidProperties(all properties) properties {
@@ -81,26 +96,46 @@ func (known validShapes) invalidProperties(all properties) properties {
 		property.Description, property.DeprecationMessage = "", ""
 		generic := property
 		generic.TypeSpec = withoutLocalNames(generic.TypeSpec)
-		shape, err := json.Marshal(generic)
-		passes, seen := known[string(shape)]
-		if !seen && err == nil {
-			alone := schema.PackageSpec{Name: "p", Config: schema.ConfigSpec{Variables: properties{"p": property}}}
-			passes = validatePart(alone) == nil
-			known[string(shape)] = passes
-		}
-		if !passes {
+		if !known.passes("property", generic, schema.PackageSpec{Config: schema.ConfigSpec{Variables: properties{"p": property}}}) {
 			failing[name] = property
 		}
 	}
 	return failing
 }
 
-// plainLocalRef matches only what the metaschema accepts as a $ref.
-var plainLocalRef = regexp.MustCompile(`^#/types/(?:[\w:./-]|%2F)+$`)
+func (known validShapes) isValidType(token string, typ schema.ComplexTypeSpec) bool {
+	typ.Description = ""
+	return isPlainToken(token) && known.passes("type", typ, schema.PackageSpec{Types: map[string]schema.ComplexTypeSpec{token: typ}})
+}
+
+const (
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits  = "0123456789"
+)
+
+// consistsOf is many times as fast as a pattern, and tokens can have hundreds of characters.
+func consistsOf(text, characters string) bool {
+	return text != "" && strings.Trim(text, characters) == ""
+}
+
+// isPlainToken accepts only what the metaschema does.
+func isPlainToken(token string) bool {
+	parts := strings.Split(token, ":")
+	isPlain := func(part string) bool {
+		return consistsOf(part, letters+digits+"._/-") && consistsOf(part[:1], letters)
+	}
+	return len(parts) == 3 && !strings.ContainsAny(parts[0], "./") && isPlain(parts[0]) && isPlain(parts[1]) && isPlain(parts[2])
+}
+
+// isPlainLocalRef accepts only what the metaschema does.
+func isPlainLocalRef(ref string) bool {
+	token, isLocal := strings.CutPrefix(ref, "#/types/")
+	return isLocal && consistsOf(strings.ReplaceAll(token, "%2F", "/"), letters+digits+":._/-")
+}
 
 // withoutLocalNames returns a copy in which all plain references to the schema's types are the same.
 func withoutLocalNames(typ schema.TypeSpec) schema.TypeSpec {
-	if plainLocalRef.MatchString(typ.Ref) {
+	if isPlainLocalRef(typ.Ref) {
 		typ.Ref = "#/types/t"
 	}
 	if typ.Items != nil {
