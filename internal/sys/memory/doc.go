@@ -1,2 +1,2 @@
-// Package memory keeps the process within the address space that it is allowed.
+// Package memory fits Go's collector to the program's work and to the machine.
 package memory
