@@ -53,5 +53,6 @@ func (p *pass) regeneratePinned(ctx context.Context, c change) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer result.Close()
 	return work.Snapshot(ctx, result.Outcome.Generated)
 }

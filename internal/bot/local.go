@@ -121,6 +121,7 @@ func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settin
 	if err != nil {
 		return nil, err
 	}
+	defer result.Close()
 	visible, err := scratch.Visible(ctx)
 	if err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Mo
 	if err != nil {
 		return nil, err
 	}
+	defer result.Close()
 	tree, err := work.Snapshot(ctx, result.Outcome.Generated)
 	if err != nil {
 		return nil, err

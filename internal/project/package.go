@@ -123,6 +123,12 @@ type Driver interface {
 	Upgrade(ctx context.Context, ws Workspace, move Move) (Outcome, error)
 }
 
+// StagedDriver is a Driver whose upgrade starts with long work that changes no file, so that other work can go on beside it.
+type StagedDriver interface {
+	// Stage does that work, and returns the rest of Upgrade.
+	Stage(ctx context.Context, ws Workspace, move Move) (finish func() (Outcome, error), err error)
+}
+
 // Workspace is the checkout that a driver works in, with what it may use.
 type Workspace struct {
 	// Root is the repository's top folder: for an upgrade, always a scratch copy.

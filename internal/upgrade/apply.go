@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/upstream"
-	"github.com/sdkregen/sdkregen/regen"
+	"github.com/sdkregen/sdkregen/internal/sys/memory"
 )
 
 // Result is an upgrade that has been made in a checkout.
@@ -18,19 +18,20 @@ type Result struct {
 	// Package has the symlinks in its SDK's path resolved.
 	Package project.Package
 	Move    project.Move
-	// OldSchema is the pinned release's. It has no Data where it could not be had.
-	OldSchema project.Schema
-	Outcome   project.Outcome
+	Outcome project.Outcome
 	// Dropped are the files that lose lines which the generator does not write.
 	Dropped []Dropped
 	// OldPackaging are the hand-written packaging files that still have the old version.
 	OldPackaging []string
 
-	handEdits handEdits
+	pinned pinnedState
 }
 
+// Close removes the temporary files. A failed Apply leaves none.
+func (r Result) Close() { _ = os.RemoveAll(r.pinned.generated) }
+
 // Apply moves the pin and writes the SDK, with the config's commands before and after.
-func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (Result, error) {
+func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (_ Result, err error) {
 	sdk, err := project.SDKFolder(ws.Root, pkg)
 	if err != nil {
 		return Result{}, err
@@ -44,10 +45,17 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 	}
 	if !move.KeepsVersion() {
 		ws.Log.Infof("%s: upgrading to %s", strings.TrimSuffix(pkg.ID()+"@"+move.Pin.Name, "@"), move.To.Version)
-		result.OldSchema = oldSchema(ctx, ws, pkg, move)
 	}
-	result.handEdits = findHandEdits(ctx, ws, pkg, result.OldSchema)
-	if result.Outcome, err = pkg.Driver.Upgrade(ctx, ws, move); err != nil {
+	defer func() {
+		if err != nil {
+			result.Close()
+		}
+	}()
+	var finish func() (project.Outcome, error)
+	if result.pinned, finish, err = stage(ctx, ws, pkg, move); err != nil {
+		return Result{}, err
+	}
+	if result.Outcome, err = finish(); err != nil {
 		return Result{}, err
 	}
 	if err := ws.RunScripts(ctx, "commands.after", pkg.Commands.After, pkg.Dir, env); err != nil {
@@ -58,7 +66,7 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 		return Result{}, err
 	}
 	newSDK := os.DirFS(filepath.Join(ws.Root, sdk))
-	result.Dropped = result.handEdits.dropped(newSDK)
+	result.Dropped = result.pinned.handEdits.dropped(newSDK)
 	// A provider that is built here has a version of its own, which the upstream's does not move.
 	if len(pkg.Programs) == 0 {
 		result.OldPackaging = oldPackaging(newSDK, move)
@@ -66,23 +74,22 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 	return result, nil
 }
 
-// oldSchema never fails, because the report says what it cannot see without that schema.
-func oldSchema(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) project.Schema {
-	if move.From == nil {
-		return project.Schema{}
+// sideBySideMemory is what two plugins need for the largest provider, each with the provider's own process.
+const sideBySideMemory = 5 << 30
+
+// stage does all that must come before the first change to the checkout, and returns the rest of the upgrade.
+func stage(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (pinned pinnedState, finish func() (project.Outcome, error), err error) {
+	driver, isStaged := pkg.Driver.(project.StagedDriver)
+	if !isStaged || memory.Available(os.DirFS("/")) < sideBySideMemory {
+		return examinePinned(ctx, ws, pkg, move), func() (project.Outcome, error) { return pkg.Driver.Upgrade(ctx, ws, move) }, nil
 	}
-	// Only the provider's own pin names a schema. For another, the one that the repository asks for is the old one.
-	var pinned upstream.Release
-	if move.Pin.Name == "" {
-		pinned.Version = move.From
+	examining, stop := context.WithCancel(ctx)
+	defer stop()
+	var group sync.WaitGroup
+	group.Go(func() { pinned = examinePinned(examining, ws, pkg, move) })
+	if finish, err = driver.Stage(ctx, ws, move); err != nil {
+		stop()
 	}
-	schema, err := pkg.Driver.Schema(ctx, ws, pinned)
-	if err == nil {
-		schema.Data, err = regen.Normalize(schema.Data)
-	}
-	if err != nil {
-		ws.Log.Infof("%s: going on without the schema of %s: %v", pkg.ID(), move.From, err)
-		return project.Schema{}
-	}
-	return schema
+	group.Wait()
+	return pinned, finish, err
 }

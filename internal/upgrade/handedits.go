@@ -77,7 +77,7 @@ func findHandEdits(ctx context.Context, ws project.Workspace, pkg project.Packag
 	if err == nil {
 		err = found.addGeneratedFiles(sdk, pristine, pkg.Embedded)
 	}
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		ws.Log.Warnf("%s: cannot tell whether generated files were edited by hand: %v", pkg.ID(), err)
 	}
 	return found

@@ -140,11 +140,11 @@ func (s *Scratch) markGenerated(changes []safewrite.Change, names []string, resu
 	}
 	for i, change := range changes {
 		name, inSDK := strings.CutPrefix(change.Path, s.pkg.SDK+"/")
-		_, edited := result.handEdits.edited[name]
+		_, edited := result.pinned.handEdits.edited[name]
 		switch {
 		case !inSDK || change.Origin != safewrite.Handwritten || edited:
 		// We looked for edits after commands.before, which may have thrown some away.
-		case result.handEdits.unedited[name] && len(s.pkg.Commands.Before) == 0:
+		case result.pinned.handEdits.unedited[name] && len(s.pkg.Commands.Before) == 0:
 			changes[i].Origin = safewrite.Replaceable
 		case looksGenerated[name]:
 			changes[i].Origin = safewrite.LooksGenerated

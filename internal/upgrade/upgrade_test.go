@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -16,6 +17,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/memory"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
@@ -116,10 +118,59 @@ func TestApply(t *testing.T) {
 			if steps, _ := os.ReadFile(filepath.Join(ws.Root, "steps")); string(steps) != test.steps {
 				t.Errorf("the commands saw %q, want %q", steps, test.steps)
 			}
-			if got := len(result.OldSchema.Data) > 0; err == nil && got != test.oldSchema {
-				t.Errorf("has the old schema: %t", got)
+			if err != nil {
+				return
+			}
+			report, err := result.Compare(t.Context(), ws, repositoryAt(t, v1), ws.Files(), summarize.Options{})
+			if err != nil || report.SchemasCompared != test.oldSchema {
+				t.Errorf("got %+v and %v, want schemas compared: %t", report, err, test.oldSchema)
 			}
 		})
+	}
+}
+
+// slowBoxes gives neither schema before both are asked for.
+type slowBoxes struct {
+	boxes
+	asked   *sync.WaitGroup
+	failure error
+}
+
+func (s slowBoxes) Schema(ctx context.Context, ws project.Workspace, release upstream.Release) (project.Schema, error) {
+	s.asked.Done()
+	s.asked.Wait()
+	return s.boxes.Schema(ctx, ws, release)
+}
+
+func (s slowBoxes) Stage(ctx context.Context, ws project.Workspace, move project.Move) (func() (project.Outcome, error), error) {
+	_, _ = s.Schema(ctx, ws, move.To)
+	return func() (project.Outcome, error) { return s.Upgrade(ctx, ws, move) }, s.failure
+}
+
+func TestTwoSchemasComeSideBySideAndLeaveNoFiles(t *testing.T) {
+	if memory.Available(os.DirFS("/")) < 6<<30 {
+		t.Skip("there is too little memory for two plugins")
+	}
+	for _, failure := range []error{nil, errors.New("no such release")} {
+		pkg, driver := box(), slowBoxes{asked: new(sync.WaitGroup), failure: failure}
+		driver.asked.Add(2)
+		pkg.Driver = driver
+		ws, temporary := checkoutOf(t, pkg, repositoryAt(t, nil)), t.TempDir()
+		t.Setenv("TMPDIR", temporary)
+		result, err := upgrade.Apply(t.Context(), ws, pkg, moveToV2(v1))
+		if !errors.Is(err, failure) {
+			t.Fatalf("got %v, want %v", err, failure)
+		}
+		if err == nil {
+			report, err := result.Compare(t.Context(), ws, nil, ws.Files(), summarize.Options{})
+			if err != nil || report.Changes[0].Name() != "Crate" {
+				t.Errorf("got %+v and %v, want the removal of Crate", report, err)
+			}
+			result.Close()
+		}
+		if left, _ := os.ReadDir(temporary); len(left) > 0 {
+			t.Errorf("%v is left", left)
+		}
 	}
 }
 

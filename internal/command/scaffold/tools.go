@@ -20,6 +20,8 @@ type tools struct {
 	Go, Pulumi, Pulumictl, UV bool
 	// GoCache is whether the build compiles Go, whoever installs it.
 	GoCache bool
+	// SchemaCache is whether schemas come from a plugin, which can take a minute for each.
+	SchemaCache bool
 	// Java, Gradle, Node and DotNet are versions, or "" for none.
 	Java, Gradle, Node, DotNet string
 	// Poetry is a requirement for pipx, or "".
@@ -44,6 +46,7 @@ func toolsFor(tree fs.FS, packages []project.Package) (needed tools) {
 			return slices.Contains(programs, program) && !provides(mise, namesInMise)
 		}
 		needed.GoCache = needed.GoCache || slices.Contains(programs, "go")
+		needed.SchemaCache = needed.SchemaCache || pkg.Source != ""
 		needed.Go = needed.Go || lacks("go", "go|golang")
 		needed.Pulumi = needed.Pulumi || lacks("pulumi", "pulumi")
 		needed.Pulumictl = needed.Pulumictl || lacks("pulumictl", "pulumictl")

@@ -59,6 +59,20 @@ func (w workflow) Slug() string {
 	return strings.Trim(notInFileName.ReplaceAllString(w.Name(), "-"), "-")
 }
 
+// workflowCache is a folder that the plan keeps from one upgrade to the next, and the variable that names it.
+type workflowCache struct{ Name, Variable string }
+
+// Caches leaves out the schemas of a private registry, because any pull request can read a cache of the default branch.
+func (w workflow) Caches() (caches []workflowCache) {
+	if w.Tools.GoCache {
+		caches = append(caches, workflowCache{w.Slug() + "-go-build", "GOCACHE"})
+	}
+	if w.Tools.SchemaCache && len(w.Secrets) == 0 {
+		caches = append(caches, workflowCache{w.Slug() + "-schemas", "SDKREGEN_CACHE_DIR"})
+	}
+	return caches
+}
+
 func (w workflow) path() string { return workflowsFolder + "/" + w.Slug() + ".yml" }
 
 func (w workflow) render() (string, error) {

@@ -18,7 +18,7 @@ func everyWorkflow(t *testing.T) map[string]workflow {
 	all := map[string]workflow{}
 	for bits := range 1 << 11 {
 		on := func(bit int) bool { return bits>>bit&1 == 1 }
-		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), OnPush: on(3), App: on(1), Review: on(10), Tools: tools{Go: on(2), Pulumi: on(2), Pulumictl: on(2), GoCache: on(3), UV: on(5)}}
+		w := workflow{Dir: ".", Minute: 7, TwoJobs: on(0), OnPush: on(3), App: on(1), Review: on(10), Tools: tools{Go: on(2), Pulumi: on(2), Pulumictl: on(2), GoCache: on(3), SchemaCache: on(5), UV: on(5)}}
 		if on(4) {
 			w.Tools.Java, w.Tools.Gradle, w.Tools.Node, w.Tools.DotNet = "11", "8.10", "lts/*", "8.0.x"
 		}
@@ -99,7 +99,9 @@ func TestEveryWorkflowKeepsCodeAndCredentialsApart(t *testing.T) {
 				if strings.HasPrefix(step.Uses, "actions/cache") {
 					// GitHub restores a cache only to the path that it was saved from.
 					require(name == "plan" && strings.HasPrefix(step.With["path"], "${{ runner.temp }}/sdkregen-"), "another job could restore the cache")
-					require(strings.Contains(text, "GOCACHE: "+step.With["path"]+"\n"), "Go does not use the cache")
+					require(strings.Contains(text, "GOCACHE: "+step.With["path"]+"\n") || strings.Contains(text, "SDKREGEN_CACHE_DIR: "+step.With["path"]+"\n"), "nothing uses the cache")
+					require(!strings.Contains(text, "pull_request:") && !strings.Contains(text, "pull_request_target"), "a pull request can write to the cache")
+					require(len(w.Secrets) == 0 || !strings.HasSuffix(step.With["path"], "-schemas"), "a pull request can read a private provider's schema")
 				}
 				for input := range step.With {
 					require(step.Uses != "sdkregen/sdkregen@v1" || action.Inputs[input] != nil, "the Action has no input "+input)

@@ -67,18 +67,28 @@ func (d *driver) schemaAt(ctx context.Context, ws project.Workspace, version *se
 }
 
 func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project.Move) (project.Outcome, error) {
-	to := move.To
-	if !d.allowed.Allows(to.Version) && !move.KeepsVersion() {
-		return project.Outcome{}, fault.Input("%s %s is outside the range in %s (%s)", d.pkg.Name, to.Version, d.pkg.Inputs[0], d.allowed.Range).
-			Hint("widen the range there, or choose a version within it")
-	}
-	if err := d.locks.check(ws.Files()); err != nil {
-		return project.Outcome{}, err
-	}
-	schema, err := d.schemaAt(ctx, ws, to.Version)
+	finish, err := d.Stage(ctx, ws, move)
 	if err != nil {
 		return project.Outcome{}, err
 	}
+	return finish()
+}
+
+// Stage gets the new schema, for which a plugin can take a minute.
+func (d *driver) Stage(ctx context.Context, ws project.Workspace, move project.Move) (func() (project.Outcome, error), error) {
+	if !d.allowed.Allows(move.To.Version) && !move.KeepsVersion() {
+		return nil, fault.Input("%s %s is outside the range in %s (%s)", d.pkg.Name, move.To.Version, d.pkg.Inputs[0], d.allowed.Range).
+			Hint("widen the range there, or choose a version within it")
+	}
+	if err := d.locks.check(ws.Files()); err != nil {
+		return nil, err
+	}
+	schema, err := d.schemaAt(ctx, ws, move.To.Version)
+	return func() (project.Outcome, error) { return d.write(ctx, ws, move, schema) }, err
+}
+
+func (d *driver) write(ctx context.Context, ws project.Workspace, move project.Move, schema project.Schema) (_ project.Outcome, err error) {
+	to := move.To
 	// A pin that cannot be moved is found before the SDK is generated.
 	edits := make([]edit, len(d.pins))
 	for i, pin := range d.pins {

@@ -52,27 +52,31 @@ func (o *origin) completeFrom(sdk *project.PluginFile) {
 	}
 }
 
-// schema runs the plugin for one version of the upstream. With warm caches it makes no request.
-func (o *origin) schema(ctx context.Context, ws project.Workspace, settings config.Upstream, version *semver.Version) ([]byte, error) {
+// schema returns the schema of one version of the upstream. With warm caches it makes no request.
+func (o *origin) schema(ctx context.Context, ws project.Workspace, settings config.Upstream, version *semver.Version) (schema []byte, err error) {
 	cache := plugin.Cache{Getenv: ws.Getenv, Log: ws.Log, OpenAsset: plugin.AssetsOf(ws.Catalog)}
-	var request plugin.Request
-	var err error
 	spec := o.plugin
 	if !o.isTerraform() {
 		spec.Version = version
-	} else if request, err = o.terraformRequest(ctx, ws, cache, settings, version); err != nil {
-		return nil, err
-	}
-	if spec.Version == nil {
+	} else if spec.Version == nil {
 		if spec.Version, err = newestTerraformPlugin(ctx, ws, cache); err != nil {
 			return nil, err
 		}
 	}
-	if request.Executable, err = cache.Executable(ctx, spec); err != nil {
-		return nil, err
-	}
-	defer ws.Log.Start("Asking " + spec.String() + " for its schema").Finish()
-	schema, err := plugin.Schema(ctx, ws.Runner, ws.Log, request)
+	identity := append([]string{o.source(settings), version.String()}, o.flags...)
+	schema, err = cache.KeptSchema(spec, identity, func() (_ []byte, err error) {
+		var request plugin.Request
+		if o.isTerraform() {
+			if request, err = o.terraformRequest(ctx, ws, cache, settings, version); err != nil {
+				return nil, err
+			}
+		}
+		if request.Executable, err = cache.Executable(ctx, spec); err != nil {
+			return nil, err
+		}
+		defer ws.Log.Start("Getting the schema of " + version.String() + " from " + spec.Name).Finish()
+		return plugin.Schema(ctx, ws.Runner, ws.Log, request)
+	})
 	if err != nil || spec.Server == "" {
 		return schema, err
 	}
@@ -95,7 +99,11 @@ func (o *origin) terraformRequest(ctx context.Context, ws project.Workspace, cac
 	return plugin.Request{
 		// The version is exact, because any cached one within a range would win over the registry's.
 		Parameters: append([]string{o.provider.String(), version.String()}, o.flags...),
-		Env:        []string{plugin.ProviderCacheVariable + "=" + folder},
+		Env: []string{
+			plugin.ProviderCacheVariable + "=" + folder,
+			// On the largest provider the plugin keeps 800 MB alive. With these it is a tenth faster, and stays under 2 GB.
+			"GOGC=" + cmp.Or(ws.Getenv("GOGC"), "300"), "GOMEMLIMIT=" + cmp.Or(ws.Getenv("GOMEMLIMIT"), "1800MiB"),
+		},
 	}, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -16,6 +17,7 @@ type Console struct {
 	terminal bool
 
 	mu       sync.Mutex
+	barOwner atomic.Pointer[string]
 	barShown bool
 }
 
@@ -47,9 +49,16 @@ func (c *Console) Output(title string) io.WriteCloser {
 // Start implements Log.
 func (c *Console) Start(title string) Task {
 	if c.terminal {
+		// There is one line for a bar, so a task keeps it until it ends.
 		return startTask(200*time.Millisecond, func(done, total int, took time.Duration) {
-			c.write(fmt.Sprintf("%.36s %s%s", c.clean(title), bar(done, total), statusText(done, total, took)), true)
-		}, func() { c.write("", false) })
+			if c.barOwner.CompareAndSwap(nil, &title) || c.barOwner.Load() == &title {
+				c.write(fmt.Sprintf("%.36s %s%s", c.clean(title), bar(done, total), statusText(done, total, took)), true)
+			}
+		}, func() {
+			if c.barOwner.CompareAndSwap(&title, nil) {
+				c.write("", false)
+			}
+		})
 	}
 	return startTask(10*time.Second, func(done, total int, took time.Duration) {
 		c.line(title + ": " + statusText(done, total, took))

@@ -9,6 +9,7 @@ import (
 
 	packaging "deps.dev/util/pypi"
 
+	"github.com/sdkregen/sdkregen/internal/sys/cache"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
@@ -30,7 +31,7 @@ func (c *Client) Metadata(ctx context.Context, release Release) (*Metadata, erro
 		return nil, nil
 	}
 	want := strongest(best.metadataHashes)
-	text, err := readThrough(c.cachePath(want, ".metadata"), func() ([]byte, error) {
+	text, err := cache.ReadThrough(c.cachePath(want, ".metadata"), func() ([]byte, error) {
 		address := *best.url
 		address.Path, address.RawPath = address.Path+".metadata", ""
 		reply, err := c.get(ctx, best.from, &address, "the metadata of "+release.String(), download.Request{Limit: maxMetadataSize})

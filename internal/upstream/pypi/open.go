@@ -2,7 +2,6 @@ package pypi
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto"
 	_ "crypto/md5" // Older indexes still give these digests.
@@ -17,6 +16,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/sys/cache"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -41,7 +41,7 @@ func (c *Client) Open(ctx context.Context, release Release) (summarize.Archive, 
 		return nil, fault.Failed("%s from %s: %w", best.name, best.from.host, err).
 			Hint("the file was damaged or replaced; tell the index's owner if it happens again")
 	}
-	if cached != "" && store(cached, reply.File) == nil {
+	if cached != "" && cache.Store(cached, reply.File) == nil {
 		return openAs(best.name, cached)
 	}
 	// A file with no hash is not cached, and a cache that cannot be written is no reason to fail.
@@ -50,7 +50,7 @@ func (c *Client) Open(ctx context.Context, release Release) (summarize.Archive, 
 		return nil, err
 	}
 	temporary := temporaryArchive{folder: folder}
-	if err = store(filepath.Join(folder, best.name), reply.File); err == nil {
+	if err = cache.Store(filepath.Join(folder, best.name), reply.File); err == nil {
 		temporary.Archive, err = openAs(best.name, filepath.Join(folder, best.name))
 	}
 	if err != nil {
@@ -80,18 +80,7 @@ func (t temporaryArchive) Close() error {
 // Derived returns data that follows from a release alone, such as its provider's schema. It calls
 // obtain only if the cache has nothing of this kind for the release's hash.
 func (c *Client) Derived(release Release, kind string, obtain func() ([]byte, error)) ([]byte, error) {
-	return readThrough(c.cachePath(strongest(release.files[0].hashes), "."+kind), obtain)
-}
-
-func readThrough(cached string, obtain func() ([]byte, error)) ([]byte, error) {
-	if data, err := os.ReadFile(cached); err == nil && len(data) > 0 {
-		return data, nil
-	}
-	data, err := obtain()
-	if err == nil && cached != "" {
-		_ = store(cached, bytes.NewReader(data)) // the next run asks again
-	}
-	return data, err
+	return cache.ReadThrough(c.cachePath(strongest(release.files[0].hashes), "."+kind), obtain)
 }
 
 // cachePath returns "" if there is no cache, or if the digest is too weak to stand for a file.
@@ -99,27 +88,7 @@ func (c *Client) cachePath(of digest, extension string) string {
 	if len(of.sum) < crypto.SHA256.Size() {
 		return ""
 	}
-	userCache := cmp.Or(c.getenv("XDG_CACHE_HOME"), c.getenv("LOCALAPPDATA"), below(home(c.getenv), ".cache"))
-	return below(cmp.Or(c.getenv("SDKREGEN_CACHE_DIR"), below(userCache, "sdkregen")), "pypi/"+hex.EncodeToString(of.sum)+extension)
-}
-
-// store writes a file whole or not at all, as other runs may share the cache.
-func store(name string, content io.ReadSeeker) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
-		return err
-	}
-	partial, err := os.CreateTemp(filepath.Dir(name), "partial-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(partial.Name())
-	if _, err = content.Seek(0, io.SeekStart); err == nil {
-		_, err = io.Copy(partial, content)
-	}
-	if err = errors.Join(err, partial.Close()); err != nil {
-		return err
-	}
-	return os.Rename(partial.Name(), name)
+	return cache.Path(c.getenv, "pypi/"+hex.EncodeToString(of.sum)+extension)
 }
 
 // digest is what an index says a file's hash is. The zero value accepts any file.
