@@ -32,7 +32,7 @@ func (b *bench) generation() error {
 		}
 		if in.scale == 1 {
 			// The copies in a scaled schema share descriptions, which helps our cache. This row shows the cost without that.
-			b.print(timeRow("`generate` "+in.String()+", against the plain calls", ours, peer, 0))
+			b.print(timeRow("`generate` "+in.String()+", against the plain calls", ours, peer, 0.2))
 			continue
 		}
 		b.print(timeRow("`generate` "+in.String()+", against the plain calls", ours, peer, 0.5))

@@ -29,6 +29,8 @@ var groups = []group{
 	{"check", (*bench).idleCheck},
 	{"impact", (*bench).impact},
 	{"review", (*bench).review},
+	{"start-up", (*bench).startUp},
+	{"aws", (*bench).largestProvider},
 }
 
 // bench holds the settings of one run, and what it has made and measured so far.

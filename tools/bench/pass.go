@@ -62,6 +62,12 @@ func (b *bench) withRepositories(name, sdk string, use func(repositories) error)
 	return errors.Join(err, github.Err())
 }
 
+// replaceFiles makes the repository one with these files and no config.
+func (r repositories) replaceFiles(files ghfake.Files) error {
+	r.own.Commit(ghfake.Commit{Files: files, Delete: []string{".sdkregen.yml"}})
+	return errors.Join(prepare("git", "-C", r.checkout, "fetch"), prepare("git", "-C", r.checkout, "reset", "--hard", "origin/main"))
+}
+
 func (b *bench) wholePass() error {
 	sdk, _, err := b.sdk(b.azure())
 	if err != nil {

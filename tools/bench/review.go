@@ -55,12 +55,11 @@ func (b *bench) review() error {
 	}
 	return b.withRepositories("review", "", func(r repositories) error {
 		const moved = "stacks/stack50/requirements.txt"
-		r.own.Commit(ghfake.Commit{Files: projects, Delete: []string{".sdkregen.yml"}})
-		r.own.Commit(ghfake.Commit{Branch: "bump", Files: ghfake.Files{moved: strings.Replace(projects[moved], oldPin, newPin, 1)}})
-		number := r.own.As("renovate").OpenPullRequest(ghfake.NewPullRequest{Title: "Update " + reviewedPackage, Head: "bump"})
-		if err := errors.Join(prepare("git", "-C", r.checkout, "fetch"), prepare("git", "-C", r.checkout, "reset", "--hard", "origin/main")); err != nil {
+		if err := r.replaceFiles(projects); err != nil {
 			return err
 		}
+		r.own.Commit(ghfake.Commit{Branch: "bump", Files: ghfake.Files{moved: strings.Replace(projects[moved], oldPin, newPin, 1)}})
+		number := r.own.As("renovate").OpenPullRequest(ghfake.NewPullRequest{Title: "Update " + reviewedPackage, Head: "bump"})
 		// The first round fills the cache, and is not the median.
 		costs, err := medians(append(r.env, "PIP_INDEX_URL="+index.URL+"/simple", "UV_DEFAULT_INDEX="+index.URL+"/simple", "SDKREGEN_CACHE_DIR="+b.path("cache")),
 			[]string{b.binary, "diff", oldPin, newPin, "--format", "markdown"},
