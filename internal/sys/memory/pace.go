@@ -2,29 +2,43 @@ package memory
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
-// minGarbage is how much garbage may always pile up. Below it, collecting saves little and costs a fifth of the time.
-const minGarbage = 128 << 20
+// minGarbage is how much garbage may always pile up. Most commands end below it, and collecting would cost them a fifth of their time.
+const minGarbage = 192 << 20
 
 // The pace is set before main, because Pulumi's init functions would cause two collections.
 func init() {
-	if os.Getenv("GOGC") == "" {
-		paceByPointers()
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	var p pacer
+	p.adjust()
+	// Go gives no timely notice of a collection's end, so we look.
+	go func() {
+		for range time.Tick(20 * time.Millisecond) {
+			p.adjust()
+		}
+	}()
 }
 
-// paceByPointers lets garbage grow to the size of the memory that holds pointers. By default it may
-// grow to the size of all live memory, although text, which is half of ours, costs the collector nothing.
-func paceByPointers() {
+// pacer lets garbage grow to the size of the memory that holds pointers. By default it may grow to
+// the size of all live memory, although text, which is half of ours, costs the collector nothing.
+type pacer struct {
+	// live is what the last collection that it has seen left.
+	live uint64
+}
+
+func (p *pacer) adjust() {
 	const firstGoal = 4 << 20 // Go's own, at 100 percent
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(samples)
 	live, withPointers := max(samples[0].Value.Uint64(), firstGoal), samples[1].Value.Uint64()
-	debug.SetGCPercent(int(100 * max(min(withPointers, live), minGarbage) / live))
-	// The next collection finds this object dead, and so calls us again.
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceByPointers() }, struct{}{})
+	if live != p.live {
+		p.live = live
+		debug.SetGCPercent(int(100 * max(min(withPointers, live), minGarbage) / live))
+	}
 }

@@ -2,7 +2,7 @@ package api
 
 import (
 	"cmp"
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -124,7 +124,8 @@ func (m *Member) Keyword() string { return cmp.Or(m.Parameter, m.Name) }
 
 // Find returns the member with that name from a sorted list, or nil.
 func Find(members []Member, name string) *Member {
-	i, found := slices.BinarySearchFunc(members, name, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+	// slices.BinarySearchFunc would copy each member that it looks at.
+	i, found := sort.Find(len(members), func(i int) int { return strings.Compare(name, members[i].Name) })
 	if !found {
 		return nil
 	}

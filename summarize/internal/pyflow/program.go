@@ -48,6 +48,8 @@ type File struct {
 	// Tree is nil for a file that does not parse, and Problem says why.
 	Tree    *pysyntax.Module
 	Problem *pysyntax.Error
+
+	importedWords []string
 }
 
 // ReadProgram parses a program. It leaves out tools' caches, installed packages and generated SDKs.
@@ -65,6 +67,7 @@ func ReadProgram(tree fs.FS) (*Program, error) {
 			if errors.As(err, &file.Problem) {
 				return nil
 			}
+			file.importedWords = importedWords(file)
 			return err
 		})
 	}

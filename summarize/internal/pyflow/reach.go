@@ -18,7 +18,7 @@ func withinReach(program *Program, sdk SDK) map[*File]bool {
 		if file.Tree == nil {
 			continue
 		}
-		for _, word := range importedWords(file) {
+		for _, word := range file.importedWords {
 			importers[word] = append(importers[word], file)
 		}
 		if sdk.IsMentionedIn(file.Saved) {

@@ -168,9 +168,9 @@ func findMember(members []api.Member, name string) *api.Member {
 	if member := api.Find(members, name); member != nil {
 		return member
 	}
-	for i, member := range members {
-		if member.WireName == name || member.Parameter == name {
-			return &members[i]
+	for i := range members {
+		if member := &members[i]; member.WireName == name || member.Parameter == name {
+			return member
 		}
 	}
 	return nil
