@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -120,14 +121,14 @@ func shorten(line string) string {
 }
 
 // addImports gives a change to a whole package or file its uses, which are the imports that meet it.
-func (c *Change) addImports(pkg analysis.Package, imports []pyimpact.Import) {
+func (c *Change) addImports(pkg analysis.Package, imports iter.Seq[pyimpact.Import]) {
 	rule := rules.ID(c.Rule)
 	if rule != rules.PackageRenamed && rule != rules.ImportFails && rule != rules.FileUnreadable && rule != rules.ImportUndeclared {
 		return
 	}
 	_, inPackage, isInPackage := strings.Cut("/"+c.File, "/"+pkg.NewName+"/")
 	module := strings.ReplaceAll(strings.TrimPrefix(path.Dir(inPackage), "."), "/", ".")
-	for _, imported := range imports {
+	for imported := range imports {
 		// Python imports the top folder's files with the package, and another folder's when it is first named.
 		meets := imported.IsStatement && module == "" || imported.Name == module || strings.HasPrefix(imported.Name, module+".")
 		if rule == rules.PackageRenamed {

@@ -12,7 +12,7 @@ const minGarbage = 192 << 20
 
 // The pace is set before main, because Pulumi's init functions would cause two collections.
 func init() {
-	if os.Getenv("GOGC") != "" {
+	if os.Getenv("GOGC") != "" { //nolint:forbidigo // Go's runtime has read it too, and cli has not started
 		return
 	}
 	var p pacer

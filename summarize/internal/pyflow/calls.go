@@ -125,12 +125,13 @@ func (p *pass) callOne(callee Value, args *Arguments, at pysyntax.Node, ambiguou
 		if c.def == nil {
 			return unknown
 		}
-		p.trace.Calls = append(p.trace.Calls, Call{Arguments: *args, Def: c.def, Form: c.form, Ambiguous: ambiguous})
+		p.trace.Calls = append(p.trace.Calls, Call{Arguments: args, Def: c.def, Form: c.form, Ambiguous: ambiguous})
 		return Values{objectOf(c)}
 	case sdkMethod:
-		call := Call{Arguments: *args, Def: c.def, Form: api.Itself, Lookup: c.name != "__init__", Ambiguous: ambiguous}
+		own := *args
+		call := Call{Arguments: &own, Def: c.def, Form: api.Itself, Lookup: c.name != "__init__", Ambiguous: ambiguous}
 		if c.name != "get" && len(args.Positional) > 0 { // __init__ gets self first, and exists has no name
-			call.Arguments.Positional = args.Positional[1:]
+			own.Positional = args.Positional[1:]
 		}
 		p.trace.Calls = append(p.trace.Calls, call)
 		return Values{Object{c.def, api.Itself}}

@@ -24,15 +24,16 @@ func (p *pass) importModules(s *pysyntax.Import) {
 			variable, target = alias.As.Name, below
 		}
 		var values Values
-		if p.follower.sdk.IsPackage(top) {
+		switch {
+		case p.follower.sdk.IsPackage(top):
 			origin := p.importOf(s, alias, variable, target)
 			p.nameInSDK(below, origin, access{span: alias.Name.Span, node: alias})
 			values = Values{p.resolve(target, origin)}
-		} else {
+		case below == target:
 			values = p.findModules(0, alias.Name.Name)
-			if alias.As.Name == "" {
-				values = p.topModules(top, alias.Name.Name)
-			}
+		default: // "import a.b" runs b, and binds a.
+			p.findModules(0, alias.Name.Name)
+			values = p.topModules(top, alias.Name.Name)
 		}
 		p.bind(variable, values, alias)
 	}

@@ -82,7 +82,7 @@ type Arguments struct {
 
 // Call is a call of one of the SDK's classes or functions.
 type Call struct {
-	Arguments Arguments
+	Arguments *Arguments
 	Def       *api.Def
 	Form      api.Form
 	// Lookup is set for a resource's get and exists.

@@ -54,7 +54,7 @@ func (f *finder) matchCall(call pyflow.Call) {
 	if call.Lookup {
 		target.part = apidiff.State
 	}
-	g := &given{site: args.Site, asKeywords: true, certain: !call.Ambiguous}
+	g := &given{site: args.Site, inputs: make([]input, 0, len(args.Keywords)), asKeywords: true, certain: !call.Ambiguous}
 	for _, keyword := range args.Keywords {
 		g.inputs = append(g.inputs, inputOf(keyword))
 	}

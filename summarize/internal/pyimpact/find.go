@@ -8,6 +8,7 @@ package pyimpact
 import (
 	"cmp"
 	"io/fs"
+	"iter"
 	"slices"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
@@ -33,7 +34,7 @@ type Result struct {
 	Uses []Use
 	Gaps []Gap
 	// Imports are the places that import the package or name something in it.
-	Imports []Import
+	Imports iter.Seq[Import]
 	// FileImports holds the program's files that each of its files imports.
 	FileImports map[*pyflow.File][]*pyflow.File
 }
@@ -168,7 +169,7 @@ func (f *finder) run(tree fs.FS) (Result, error) {
 	f.withholdUnsafeEdits()
 	f.mendNames()
 
-	result := Result{Uses: f.textUses, Gaps: f.gaps, Imports: f.imports(), FileImports: f.trace.Imports}
+	result := Result{Uses: f.textUses, Gaps: f.gaps, Imports: f.imports, FileImports: f.trace.Imports}
 	for _, h := range f.hits {
 		result.Uses = append(result.Uses, h.use())
 	}

@@ -154,21 +154,19 @@ func (f *finder) matchTokens() {
 	}
 }
 
-func (f *finder) imports() []Import {
-	var imports []Import
+func (f *finder) imports(yield func(Import) bool) {
 	for _, use := range f.trace.Names {
-		if use.Import.Statement == nil {
+		if _, isVariable := use.Node.(*pysyntax.Name); isVariable || use.Import.Statement == nil {
 			continue
 		}
 		_, isStatement := use.Node.(*pysyntax.Alias)
-		if _, isVariable := use.Node.(*pysyntax.Name); !isVariable {
-			imports = append(imports, Import{
-				Package: packageOf(use.Import), Name: use.Name, IsStatement: isStatement,
-				Certain: !use.Site.Dormant && !use.Site.Guarded, site: use.Site,
-			})
+		if !yield(Import{
+			Package: packageOf(use.Import), Name: use.Name, IsStatement: isStatement,
+			Certain: !use.Site.Dormant && !use.Site.Guarded, site: use.Site,
+		}) {
+			return
 		}
 	}
-	return imports
 }
 
 // packageOf returns the import name that a statement has for the SDK.

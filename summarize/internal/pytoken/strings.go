@@ -26,9 +26,11 @@ func (s *Scanner) stringEnd(open int) int {
 		}
 		if c == quote[0] {
 			return pos + 1
-		} else if isLineEnd(c) {
+		}
+		if isLineEnd(c) {
 			break
-		} else if c == '\\' {
+		}
+		if c == '\\' {
 			pos = s.afterCharacter(pos+1) - 1
 		}
 	}
