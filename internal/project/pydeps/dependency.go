@@ -6,8 +6,10 @@ package pydeps
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
@@ -55,22 +57,27 @@ func (d Dependency) InstallsSame(other Dependency) bool {
 func (d Dependency) isFixed() bool { return d.Version != "" || !d.FromIndex() }
 
 // merge turns all that the files say into one dependency for each thing that can get installed.
-func merge(statements []Dependency) []Dependency {
-	var names []string
+func merge(statements []Dependency) ([]Dependency, error) {
 	byName := map[string][]Dependency{}
 	for _, statement := range statements {
 		name := cmp.Or(statement.Name, "./"+statement.Path)
-		if byName[name] == nil {
-			names = append(names, name)
+		if !slices.ContainsFunc(byName[name], statement.saysTheSame) {
+			byName[name] = append(byName[name], statement)
 		}
-		byName[name] = append(byName[name], statement)
+		if len(byName[name]) > maxVariants {
+			return nil, fault.Input("with %s, %.60s is asked for in more than %d ways", statement.File, name, maxVariants).Hint(splitHint)
+		}
 	}
-	slices.Sort(names)
 	var merged []Dependency
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		merged = append(merged, mergePackage(byName[name])...)
 	}
-	return merged
+	return merged, nil
+}
+
+func (d Dependency) saysTheSame(other Dependency) bool {
+	return d.Version == other.Version && d.Range == other.Range && d.Path == other.Path && d.URL == other.URL &&
+		d.Marker == other.Marker && d.OnlyConstrained == other.OnlyConstrained && d.locked == other.locked
 }
 
 // mergePackage lets a lock or a pin win over a range. Two files that fix different versions both

@@ -185,18 +185,47 @@ func TestHashesAndIndexesOfRequirements(t *testing.T) {
 
 func TestBadFilesAreNamed(t *testing.T) {
 	for want, tree := range map[string]files{
-		`requirements.txt:2: this is not a requirement`:      {"requirements.txt": "a\npulumi-aws 6.0\n"},
-		`requirements.txt:1: "=6" is not a version`:          {"requirements.txt": "pulumi-aws=6"},
-		`requirements.txt:1: cannot read gone.txt`:           {"requirements.txt": "-r gone.txt"},
-		`pyproject.toml:2: `:                                 {"pyproject.toml": "[project]\n<<<<<<< HEAD\n"},
-		`pyproject.toml: line 2 (last key "project.dependen`: {"pyproject.toml": "[project]\ndependencies = 'a'\n"},
-		`pyproject.toml: "a>>1"`:                             {"pyproject.toml": "[project]\ndependencies = ['a>>1']\n"},
-		`uv.lock: the package "a" has no valid name`:         {"uv.lock": "[[package]]\nname = 'a'\n"},
+		`requirements.txt:2: this is not a requirement`:     {"requirements.txt": "a\npulumi-aws 6.0\n"},
+		`requirements.txt:1: "=6" is not a version`:         {"requirements.txt": "pulumi-aws=6"},
+		`requirements.txt:1: cannot read gone.txt`:          {"requirements.txt": "-r gone.txt"},
+		`pyproject.toml:2: `:                                {"pyproject.toml": "[project]\n<<<<<<< HEAD\n"},
+		`pyproject.toml:2: this value is of the wrong type`: {"pyproject.toml": "[project]\ndependencies = 'a'\n"},
+		`pyproject.toml: "a>>1"`:                            {"pyproject.toml": "[project]\ndependencies = ['a>>1']\n"},
+		`uv.lock: the package "a" has no valid name`:        {"uv.lock": "[[package]]\nname = 'a'\n"},
 		`uv.lock:13: `: {"uv.lock": strings.Split(uvLock, "a.whl")[0]},
 	} {
 		if _, err := pydeps.Serving(tree.tree(), "."); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestFilesPastALimitAreRefused(t *testing.T) {
+	numbered := func(line string, count int) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, line, i)
+		}
+		return text.String()
+	}
+	for want, tree := range map[string]files{
+		"uv.lock is larger than the limit of 16 MiB":  {"uv.lock": strings.Repeat("#\n", 9<<20)},
+		"uv.lock has more than 20000 packages":        {"uv.lock": strings.Repeat("[[package]]\n", 20_001)},
+		"one with more than 50000 keys and values":    {"poetry.lock": "package = [" + strings.Repeat("{},", 50_000) + "]"},
+		"pyproject.toml has more than 50000 keys":     {"pyproject.toml": strings.Repeat("a.", 50_000) + "a = 1"},
+		"pyproject.toml:1: arrays and inline tables":  {"pyproject.toml": "a = " + strings.Repeat("[", 20_000)},
+		"requirements.txt has more than 100000 lines": {"requirements.txt": strings.Repeat("\n", 100_000)},
+		"has more than 20000 requirements":            {"requirements.txt": numbered("a%d\n", 20_001)},
+		"a is asked for in more than 100 ways":        {"requirements.txt": numbered("a==%d\n", 101)},
+		"the range has more than 1000 characters":     {"requirements.txt": "a" + numbered("!=%d,", 300) + ">0"},
+	} {
+		if _, err := pydeps.Serving(tree.tree(), "."); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.200v, want %s", err, want)
+		}
+	}
+	// The members of a large workspace all ask for the same.
+	if env, err := pydeps.Serving(files{"requirements.txt": strings.Repeat("a>=1\n", 1000)}.tree(), "."); err != nil || len(env.Dependencies) != 1 {
+		t.Errorf("got %v and %v, want one dependency", env, err)
 	}
 }
 
@@ -256,7 +285,7 @@ func FuzzFiles(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"requirements.txt", "pyproject.toml", "uv.lock"} {
+		for _, name := range []string{"requirements.txt", "pyproject.toml", "uv.toml", "uv.lock", "poetry.lock"} {
 			env, err := pydeps.Serving(files{"app/" + name: text}.tree(), "app")
 			if err != nil || env == nil {
 				continue

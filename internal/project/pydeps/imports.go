@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -38,7 +39,7 @@ func Imports(program fs.FS) map[string]Import {
 		case entry.IsDir() && name != "." && summarize.IsToolCache(program, name):
 			return fs.SkipDir
 		case path.Ext(name) == ".py" && entry.Type().IsRegular():
-			source, _ := fs.ReadFile(program, name)
+			source, _ := textfile.ReadBytes(program, name, textfile.MaxSize) // a larger file holds data
 			addImports(imports, string(source))
 		}
 		return nil
@@ -63,10 +64,13 @@ func addImports(imports map[string]Import, source string) {
 		}
 	}
 	for _, span := range identifier.FindAllStringIndex(source, -1) {
-		for _, module := range modules[source[span[0]:span[1]]] {
-			if imports[module] != CalledLikeSDK && sdkCall.MatchString(source[span[0]:]) {
+		word := source[span[0]:span[1]]
+		isAttribute := strings.HasSuffix(source[:span[0]], ".")
+		if modules[word] != nil && !isAttribute && sdkCall.MatchString(source[span[0]:]) {
+			for _, module := range modules[word] {
 				imports[module] = CalledLikeSDK
 			}
+			delete(modules, word)
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // MaxLockSize is in bytes. The lock file of a large workspace has a few megabytes.
-const MaxLockSize = 64 << 20
+const MaxLockSize = 16 << 20
 
 var lockNames = []string{"poetry.lock", "uv.lock"}
 
@@ -49,8 +49,14 @@ func readLock(tree fs.FS, name string) ([]Dependency, error) {
 	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
 		return nil, fault.Input("%s: %w", name, err).Hint("save the file as UTF-8")
 	}
+	text := string(data)
+	entries := strings.SplitN(text, "[[package]]", maxStatements+2)
+	if len(entries) > maxStatements+1 || slices.ContainsFunc(entries, hasTooManyItems) {
+		return nil, fault.Input("%s has more than %d packages, or one with more than %d keys and values", name, maxStatements, maxTOMLItems).
+			Hint("make the lock file again")
+	}
 	var lock struct{ Package []lockedPackage }
-	if err := decodeTOML(name, withoutOtherFiles(string(data)), &lock); err != nil {
+	if err := decodeTOML(name, text, &lock); err != nil {
 		return nil, err
 	}
 	var dependencies []Dependency
@@ -63,22 +69,6 @@ func readLock(tree fs.FS, name string) ([]Dependency, error) {
 		dependencies = append(dependencies, dependency)
 	}
 	return dependencies, nil
-}
-
-// withoutOtherFiles blanks the lists of files of packages that have nothing to do with Pulumi.
-// They are nine tenths of a lock file, and of the time that it takes to parse.
-func withoutOtherFiles(lock string) string {
-	var kept strings.Builder
-	for block := range strings.SplitAfterSeq(lock, "[[package]]") {
-		isRelevant := strings.Contains(block, "pulumi")
-		for line := range strings.Lines(block) {
-			if !isRelevant && (strings.HasPrefix(line, "    { url = ") || strings.HasPrefix(line, "    {file = ")) && strings.HasSuffix(strings.TrimSpace(line), "},") {
-				line = "\n"
-			}
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
 }
 
 func (p lockedPackage) dependency(dir string) Dependency {

@@ -55,6 +55,7 @@ func (t *poetryTable) dependencies(dir string, all bool) ([]Dependency, error) {
 		}
 	}
 	var dependencies []Dependency
+	indexes := t.sources().Named
 	for _, group := range groups {
 		for _, name := range slices.Sorted(maps.Keys(group)) {
 			if name == "python" {
@@ -72,7 +73,7 @@ func (t *poetryTable) dependencies(dir string, all bool) ([]Dependency, error) {
 				dependency := Dependency{
 					Name: pypi.Normalize(name), Version: allowed.Exact(), Range: allowed,
 					Marker:  stringAt(variant, "markers") + stringAt(variant, "python"),
-					Sources: pypi.Sources{Only: indexNamed(t.sources().Named, stringAt(variant, "source"))},
+					Sources: pypi.Sources{Only: indexNamed(indexes, stringAt(variant, "source"))},
 				}
 				dependencies = append(dependencies, fromTable(dependency, variant, dir))
 			}

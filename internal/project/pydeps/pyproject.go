@@ -1,17 +1,11 @@
 package pydeps
 
 import (
-	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
-	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
@@ -99,46 +93,4 @@ func matchFolder(pattern, folder string) bool {
 	}
 	matchedEnd, _ := path.Match(path.Base("*"+after), path.Base(folder))
 	return matchedEnd && strings.HasPrefix(folder, before)
-}
-
-// only returns the values of one type in a TOML value that may be one value or a list of them.
-func only[T any](value any) []T {
-	if values, ok := value.([]T); ok {
-		return values
-	}
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
-	var values []T
-	for _, item := range items {
-		if typed, ok := item.(T); ok {
-			values = append(values, typed)
-		}
-	}
-	return values
-}
-
-func stringAt(table map[string]any, key string) string {
-	text, _ := table[key].(string)
-	return text
-}
-
-func readTOML(tree fs.FS, name string, into any) error {
-	file, err := textfile.Read(tree, name)
-	if err != nil {
-		return err
-	}
-	return decodeTOML(name, file.Text, into)
-}
-
-func decodeTOML(name, text string, into any) error {
-	_, err := toml.Decode(text, into)
-	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
-		return fault.Input("%s:%d: %s", name, syntax.Position.Line, syntax.Message).Hint("mend the file, which is not valid TOML")
-	}
-	if err != nil {
-		return fault.Input("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: ")).Hint("mend that key's value")
-	}
-	return nil
 }

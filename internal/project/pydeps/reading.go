@@ -10,8 +10,15 @@ import (
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
 
-// maxFiles bounds the files that make up one environment.
-const maxFiles = 2000
+// The limits of one environment.
+const (
+	maxFiles      = 2000
+	maxStatements = 20_000
+	// maxVariants bounds the different things that are said of one package, since each is held against every other.
+	maxVariants = 100
+)
+
+const splitHint = "give its projects dependencies of their own"
 
 // reading gathers what the files of one environment say.
 type reading struct {
@@ -57,7 +64,10 @@ func (r *Reader) read(dir string, withLocks bool) (*Environment, error) {
 		e.env.Sources = e.pip
 		e.env.Sources.Installer, e.env.Sources.Named = pypi.Pip, e.project.Named
 	}
-	e.env.Dependencies = merge(e.statements)
+	var err error
+	if e.env.Dependencies, err = merge(e.statements); err != nil {
+		return e.env, err
+	}
 	for i, dependency := range e.env.Dependencies {
 		e.env.Dependencies[i].Sources = e.env.Sources
 		e.env.Dependencies[i].Sources.Only = dependency.Sources.Only
@@ -92,9 +102,17 @@ func (e *reading) readDeclarations() error {
 		}
 	}
 	if len(e.env.Files) > maxFiles {
-		return fault.Input("the dependencies of %s are in more than %d files", e.env.Dir, maxFiles)
+		return fault.Input("the dependencies of %s are in more than %d files", e.env.Dir, maxFiles).Hint(splitHint)
 	}
 	return e.override()
+}
+
+func (e *reading) addStatement(statement Dependency) error {
+	if len(e.statements) >= maxStatements {
+		return fault.Input("with %s, the environment has more than %d requirements", statement.File, maxStatements).Hint(splitHint)
+	}
+	e.statements = append(e.statements, statement)
+	return nil
 }
 
 // readRoot takes the indexes and the workspace from the files in Dir.
@@ -156,7 +174,9 @@ func (e *reading) readPyproject(dir string, all bool) error {
 	}
 	for _, dependency := range found {
 		dependency.File = name
-		e.statements = append(e.statements, dependency)
+		if err := e.addStatement(dependency); err != nil {
+			return err
+		}
 	}
 	for _, file := range only[string](project.Tool.Setuptools.Dynamic.Dependencies.File) {
 		if included := inRepository(dir, file); included != "" {

@@ -23,25 +23,27 @@ var (
 	viaComment = regexp.MustCompile(`^\s*#(?: via\b|  )(.*)$`)
 )
 
-// requirementsLine is a line with its continuations joined.
+// maxRequirementsLines has room for a file of hashes that is as large as a text file may be.
+const maxRequirementsLines = 100_000
+
+// requirementsLine is a line with its continuations.
 type requirementsLine struct {
 	number int
-	text   string
+	parts  []string
 	// via are the names in the "via" comments that follow it.
 	via []string
 }
 
-func splitRequirements(text string) []requirementsLine {
+func splitRequirements(physicalLines []string) []requirementsLine {
 	var lines []requirementsLine
 	continued, inVia := false, false
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	for i, physical := range strings.Split(text, "\n") {
+	for i, physical := range physicalLines {
 		remark := comment.FindString(physical)
 		code, continues := strings.CutSuffix(strings.TrimSpace(strings.TrimSuffix(physical, remark)), `\`)
 		if continued {
-			lines[len(lines)-1].text += " " + code
+			lines[len(lines)-1].parts = append(lines[len(lines)-1].parts, code)
 		} else if code != "" || continues {
-			lines = append(lines, requirementsLine{number: i + 1, text: code})
+			lines = append(lines, requirementsLine{number: i + 1, parts: []string{code}})
 		}
 		continued = continues
 
@@ -67,11 +69,14 @@ func (e *reading) readRequirements(name, dir string, isConstraints bool) error {
 	if err != nil {
 		return err
 	}
-	lines := splitRequirements(file.Text)
+	physicalLines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(file.Text), "\n")
+	if len(physicalLines) > maxRequirementsLines {
+		return fault.Input("%s has more than %d lines", name, maxRequirementsLines).Hint("if it holds no requirements, give it another name")
+	}
 	requires := map[string][]string{}
 	var found []Dependency
-	for _, line := range lines {
-		dependency, err := e.readLine(strings.TrimSpace(line.text), name, dir, isConstraints)
+	for _, line := range splitRequirements(physicalLines) {
+		dependency, err := e.readLine(strings.TrimSpace(strings.Join(line.parts, " ")), name, dir, isConstraints)
 		if err != nil {
 			return fault.Input("%s:%d: %w", name, line.number, err)
 		}
@@ -85,7 +90,9 @@ func (e *reading) readRequirements(name, dir string, isConstraints bool) error {
 	for _, dependency := range found {
 		dependency.File, dependency.OnlyConstrained = name, isConstraints
 		dependency.locked, dependency.requires = len(requires) > 0 && dependency.isFixed(), requires[dependency.Name]
-		e.statements = append(e.statements, dependency)
+		if err := e.addStatement(dependency); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -114,7 +121,8 @@ func (e *reading) readLine(text, file, dir string, isConstraints bool) (*Depende
 		case "-i", "--index-url":
 			e.pip.Default = cmp.Or(e.pip.Default, &pypi.Index{URL: value})
 		case "--extra-index-url":
-			if !slices.Contains(e.pip.Extra, pypi.Index{URL: value}) {
+			// One more than the limit is enough for a search to be refused.
+			if len(e.pip.Extra) <= pypi.MaxIndexes && !slices.Contains(e.pip.Extra, pypi.Index{URL: value}) {
 				e.pip.Extra = append(e.pip.Extra, pypi.Index{URL: value})
 			}
 		case "--no-index":

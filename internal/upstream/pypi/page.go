@@ -5,15 +5,27 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"path"
 	"strings"
 
+	"github.com/cenkalti/backoff/v5"
 	"golang.org/x/net/html"
 )
 
 // acceptedForms prefers JSON, as pip does.
 const acceptedForms = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.01"
+
+const (
+	// maxFiles bounds one project's page.
+	maxFiles = 50_000
+	// maxValuesPerFile is twice what PyPI sends.
+	maxValuesPerFile = 20
+)
+
+// errTooManyFiles is not tried again, as the next reply would be the same.
+var errTooManyFiles = backoff.Permanent(fmt.Errorf("the page lists more than %d files", maxFiles))
 
 // file is one wheel or source distribution on a project's page.
 type file struct {
@@ -29,10 +41,14 @@ type file struct {
 
 // parsePage reads either form of a project's page. Links are relative to address.
 func parsePage(page []byte, contentType string, address *url.URL) ([]file, error) {
-	if strings.Contains(contentType, "json") {
-		return parseJSONPage(page, address)
+	if !strings.Contains(contentType, "json") {
+		return parseHTMLPage(page, address)
 	}
-	return parseHTMLPage(page, address)
+	// The decoder needs memory for each value, before the files can be counted.
+	if bytes.Count(page, []byte(",")) > maxFiles*maxValuesPerFile {
+		return nil, errTooManyFiles
+	}
+	return parseJSONPage(page, address)
 }
 
 func parseJSONPage(page []byte, address *url.URL) ([]file, error) {
@@ -54,6 +70,9 @@ func parseJSONPage(page []byte, address *url.URL) ([]file, error) {
 	}
 	if major, _, _ := strings.Cut(project.Meta.APIVersion, "."); major != "" && major != "1" {
 		return nil, errors.New("the index speaks a newer version of the simple API")
+	}
+	if len(project.Files) > maxFiles {
+		return nil, errTooManyFiles
 	}
 	var files []file
 	for _, entry := range project.Files {
@@ -90,6 +109,8 @@ func parseHTMLPage(page []byte, address *url.URL) ([]file, error) {
 		link, err := address.Parse(attributes["href"])
 		switch {
 		case err != nil:
+		case token.Data == "a" && len(files) == maxFiles:
+			return nil, errTooManyFiles
 		case token.Data == "base":
 			address = link
 		case token.Data == "a":

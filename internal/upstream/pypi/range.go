@@ -10,6 +10,11 @@ import (
 	"deps.dev/util/semver"
 )
 
+const (
+	maxRangeLength  = 1000
+	maxAlternatives = 64
+)
+
 var specifier = regexp.MustCompile(`^(===|==|~=|!=|<=|>=|<|>)(.+)$`)
 
 // Range is a list of PEP 440 specifiers, such as ">=6,<7". The empty range allows every version.
@@ -18,6 +23,9 @@ type Range string
 
 // Check returns an error for a range that is not well formed.
 func (r Range) Check() error {
+	if len(r) > maxRangeLength {
+		return fmt.Errorf("the range has more than %d characters", maxRangeLength)
+	}
 	for _, alternative := range r.alternatives() {
 		for _, clause := range alternative {
 			_, err := parseClause(clause)
@@ -77,8 +85,6 @@ func (r Range) And(other Range) Range {
 	// The product grows fast, and no real project writes this many alternatives.
 	return Range(strings.Join(products[:min(len(products), maxAlternatives)], "||"))
 }
-
-const maxAlternatives = 64
 
 // namesPrerelease reports whether the range asks for prereleases by naming one.
 func (r Range) namesPrerelease() bool {

@@ -2,6 +2,7 @@ package pypi
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
 	"os/exec"
 	"strings"
@@ -74,6 +75,31 @@ func FuzzPage(f *testing.F) {
 					}
 				}
 			}
+		}
+	})
+}
+
+func TestAPageWithTooManyFilesIsRefused(t *testing.T) {
+	for page, form := range map[string]string{
+		strings.Repeat("<a href=a>", maxFiles+1):                                                "text/html",
+		`{"files": [` + strings.Repeat("{},", maxFiles) + "{}]}":                                "json",
+		`{"files": [{"yanked": [` + strings.Repeat("0,", maxFiles*maxValuesPerFile+1) + "0]}]}": "json",
+	} {
+		if _, err := parsePage([]byte(page), form, &url.URL{}); !errors.Is(err, errTooManyFiles) {
+			t.Errorf("%.30s: got %v", page, err)
+		}
+	}
+}
+
+func FuzzMetadataAndNetrc(f *testing.F) {
+	f.Add("Requires-Dist: Pulumi (>=3) ; python_version > '3'\nProject-URL: Source, https://example.com\n")
+	f.Add("default password a\n# b\nmachine example.com login me password \"c\"")
+	f.Fuzz(func(t *testing.T, text string) {
+		if metadata := parseMetadata([]byte(text)); metadata != nil && len(metadata.Requires) > strings.Count(strings.ToLower(text), "requires-dist") {
+			t.Errorf("made up %q", metadata.Requires)
+		}
+		if _, password := netrcEntry(text, "example.com"); password != "" && !strings.Contains(strings.ToLower(text), "example.com") {
+			t.Errorf("got %q, which is another host's", password)
 		}
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 	"gopkg.in/ini.v1"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"

@@ -13,6 +13,9 @@ import (
 // PublicURL is where pip and uv look when nothing names another index.
 const PublicURL = "https://pypi.org/simple"
 
+// MaxIndexes bounds the indexes that a project names.
+const MaxIndexes = 100
+
 // Index is a simple index as a file or a variable names it.
 type Index struct {
 	// Name is what uv or Poetry calls it, and selects the variables with its credentials. It may be "".
@@ -69,6 +72,9 @@ func (c *Client) Search(sources Sources) Search {
 	user, err := c.settings()
 	if err != nil || sources.NoIndex {
 		return Search{err: cmp.Or[error](err, fault.Input("the project installs it with --no-index"))}
+	}
+	if max(len(sources.Extra), len(sources.Named)) > MaxIndexes {
+		return Search{err: fault.Input("the project names more than %d indexes", MaxIndexes).Hint("keep those that it installs from")}
 	}
 	variables, files := []toolSettings{user.uvVariables, user.pipVariables}, []toolSettings{user.uvFiles, user.pipFiles}
 	project := []toolSettings{{defaultIndex: sources.Default, extra: sources.Extra}}

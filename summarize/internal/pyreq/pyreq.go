@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 )
@@ -61,7 +61,7 @@ func normalizeSpecifier(specifier string) string {
 	return strings.Join(clauses, ",")
 }
 
-// maxPyproject is far above any real file, and bounds the TOML parser's recursion.
+// maxPyproject is far above any real file, and bounds the TOML parser's work.
 const maxPyproject = 1 << 18
 
 func parsePyproject(content string) (python string, dependencies []string, ok bool) {

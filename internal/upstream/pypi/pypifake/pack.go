@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 )
