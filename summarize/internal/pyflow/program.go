@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
+	"github.com/sdkregen/sdkregen/summarize/internal/pytoken"
 	"github.com/sdkregen/sdkregen/summarize/internal/toolcache"
 )
 
@@ -19,6 +20,8 @@ import (
 const (
 	maxEntries    = 500_000
 	maxSourceSize = 32 << 20
+	// maxTokens bounds the memory of the syntax trees. A million lines of Pulumi's examples have 5 million.
+	maxTokens = 6_000_000
 )
 
 // ErrTooLarge is wrapped by the error for a program that is past a limit.
@@ -59,6 +62,12 @@ func ReadProgram(tree fs.FS) (*Program, error) {
 		return nil, err
 	}
 	program := search.program
+	// Counting takes time, and a program has hardly more tokens than bytes.
+	if search.sourceSize > maxTokens {
+		if err := checkTokens(program.Files); err != nil {
+			return nil, err
+		}
+	}
 	var parsers errgroup.Group
 	parsers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, file := range program.Files {
@@ -73,6 +82,21 @@ func ReadProgram(tree fs.FS) (*Program, error) {
 	}
 	program.indexModules()
 	return program, parsers.Wait()
+}
+
+func checkTokens(files []*File) error {
+	scanner, count := pytoken.Scanner{Verbatim: true}, 0
+	for _, file := range files {
+		source, _ := pysyntax.Decode(file.Saved) // a file with an error gets no tree
+		scanner.Reset(source)
+		for statement := scanner.Next(); statement != nil; statement = scanner.Next() {
+			count += len(statement)
+			if count > maxTokens {
+				return fmt.Errorf("%w: with %s it has over %d tokens; name a folder further down", ErrTooLarge, file.Path, maxTokens)
+			}
+		}
+	}
+	return nil
 }
 
 // search is one walk through a program's folders.

@@ -2,9 +2,10 @@ package pyimpact
 
 import (
 	"cmp"
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
@@ -83,7 +84,19 @@ func (f *finder) matchUnreadFiles() {
 	}
 }
 
-var word = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+// words yields the runs of letters, digits and underscores in a text, each with its offset.
+func words(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		offset := 0
+		for word := range strings.FieldsFuncSeq(text, func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsNumber(c) }) {
+			offset += strings.Index(text[offset:], word)
+			if !yield(offset, word) {
+				return
+			}
+			offset += len(word)
+		}
+	}
+}
 
 // matchWords finds candidates in a file by their names alone. A member counts if the file, or the
 // rest of the program, names its owner.
@@ -94,7 +107,7 @@ func (f *finder) matchWords(file *pyflow.File) {
 			named[use.Def.Name] = true
 		}
 	}
-	for _, found := range word.FindAllString(file.Saved, -1) {
+	for _, found := range words(file.Saved) {
 		named[found], named[strings.TrimSuffix(found, "_output")] = true, true
 	}
 	candidates := map[string][]*apidiff.Difference{}
@@ -110,9 +123,9 @@ func (f *finder) matchWords(file *pyflow.File) {
 		number++
 		line = strings.ToValidUTF8(strings.TrimRight(line, "\r\n"), "?")
 		column, counted := 1, 0
-		for _, span := range word.FindAllStringIndex(line, -1) {
-			column, counted = column+utf8.RuneCountInString(line[counted:span[0]]), span[0]
-			for _, d := range candidates[strings.TrimSuffix(line[span[0]:span[1]], "_output")] {
+		for offset, word := range words(line) {
+			column, counted = column+utf8.RuneCountInString(line[counted:offset]), offset
+			for _, d := range candidates[strings.TrimSuffix(word, "_output")] {
 				f.textUses = append(f.textUses, Use{Place: Place{File: file.Path, Line: number, Column: column, Source: line}, Difference: d})
 			}
 		}

@@ -2,6 +2,7 @@ package pyimpact_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -266,4 +267,14 @@ func FuzzAnyProgramIsReadAndItsMendParses(f *testing.F) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestAProgramPastALimitIsRefused(t *testing.T) {
+	sdk := must(kiln())[0].sdk
+	for want, source := range map[string]string{"32 MiB of Python": strings.Repeat("#", 32<<20+1), "6000000 tokens": strings.Repeat("a\n", 3_000_001)} {
+		_, err := summarize.Compare(sdk, sdk, summarize.Options{Program: fstest.MapFS{"big.py": {Data: []byte(source)}}})
+		if !errors.Is(err, summarize.ErrInvalidInput) || !strings.Contains(err.Error(), "with big.py it has over "+want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }

@@ -65,7 +65,7 @@ func (f *finder) newImportPlan(file *pyflow.File) *importPlan {
 			p.taken[strings.Split(n.Name.Name, ".")[0]], p.taken[n.As.Name] = true, true
 		case *pysyntax.Assign: // __all__
 			if name, isName := n.Targets[0].(*pysyntax.Name); isName && name.ID == "__all__" {
-				for _, exported := range word.FindAllString(file.Tree.Text(n.Span), -1) {
+				for _, exported := range words(file.Tree.Text(n.Span)) {
 					p.mentions[exported]++
 				}
 			}
