@@ -4,6 +4,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -32,7 +33,10 @@ type Process struct {
 
 // Main runs sdkregen as the current process and returns its exit code.
 func Main() int {
-	memory.HeedAddressLimit()
+	memory.HeedAddressLimit(func(err error) {
+		fmt.Fprintln(os.Stderr, "error:", fault.Failed("%w", err).Hint("raise it with ulimit -v"))
+		os.Exit(int(fault.RunFailed))
+	})
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Under nohup, the run is meant to outlive its terminal.
 	if !signal.Ignored(syscall.SIGHUP) {

@@ -3,4 +3,4 @@
 package memory
 
 // HeedAddressLimit does nothing, as only Linux enforces such a limit.
-func HeedAddressLimit() {}
+func HeedAddressLimit(func(error)) {}
