@@ -22,11 +22,16 @@ func (b *bench) scalewayPair() (old, current string, err error) {
 	return old, current, errors.Join(oldErr, newErr)
 }
 
-func (b *bench) listing() (err error) {
-	old, current := b.oldSDK, b.newSDK
-	if old == "" {
-		old, current, err = b.scalewayPair()
+// listedPair returns the SDKs that -old and -new name, or else two that stand in for them.
+func (b *bench) listedPair() (old, current string, err error) {
+	if b.oldSDK == "" {
+		return b.scalewayPair()
 	}
+	return b.oldSDK, b.newSDK, nil
+}
+
+func (b *bench) listing() error {
+	old, current, err := b.listedPair()
 	if err != nil {
 		return err
 	}

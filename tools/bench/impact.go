@@ -62,8 +62,9 @@ func writeProgram(dir string, sources []string, lines int) error {
 
 func (b *bench) impact() error {
 	old, current, pairErr := b.scalewayPair()
+	listedOld, listedNew, listedErr := b.listedPair()
 	sources, examplesErr := b.validExamples()
-	if err := errors.Join(pairErr, examplesErr); err != nil {
+	if err := errors.Join(pairErr, listedErr, examplesErr); err != nil {
 		return err
 	}
 	program, tenfold := b.path("program"), b.path("program-tenfold")
@@ -74,6 +75,8 @@ func (b *bench) impact() error {
 		[]string{b.binary, "diff", old, current, "--format", "json"},
 		[]string{b.binary, "impact", old, current, program, "--format", "json"},
 		[]string{b.binary, "impact", old, current, tenfold, "--format", "json"},
+		[]string{b.binary, "diff", listedOld, listedNew, "--format", "json"},
+		[]string{b.binary, "impact", listedOld, listedNew, program, "--format", "json"},
 	)
 	if err != nil {
 		return err
@@ -82,7 +85,8 @@ func (b *bench) impact() error {
 	if err := errors.Join(requireBrokenLines(ours), requireBrokenLines(large)); err != nil {
 		return err
 	}
-	b.print(timeRow("`impact` on 100,000 lines, against `diff` of the same pair", ours, diff, 2))
+	b.print(timeRow("`impact` on 100,000 lines, against `diff` of the listing's pair", costs[4], costs[3], 2))
+	b.print(timeRow("… against `diff` of a pair a third as large", ours, diff, 2))
 	b.print(timeRow("`impact` on 1,000,000 lines against 100,000", large, ours, 12))
 	b.print(memoryRow("… its memory", large, ours, 12))
 
