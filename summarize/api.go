@@ -10,7 +10,6 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/analysis"
-	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
 	"github.com/sdkregen/sdkregen/summarize/internal/pyflow"
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
@@ -22,9 +21,7 @@ const off = "off"
 // explain reads the API in the report's files, and fills in their causes, the changes and the bump.
 func explain(report *Report, in analysis.Input, program func() (*pyflow.Program, error), opts Options) error {
 	in.OldSchema, in.NewSchema, in.NewGenerator, in.Progress = opts.OldSchema, opts.NewSchema, opts.NewGenerator, opts.Progress
-	for _, file := range report.Files {
-		in.Files = append(in.Files, file.pair())
-	}
+	in.Files = mapped(report.Files, File.pair)
 	result, err := analysis.Analyze(in)
 	if errors.Is(err, analysis.ErrInvalidSchema) {
 		return inputError{err}
@@ -92,7 +89,7 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	}
 	groups := map[group][]analysis.Finding{}
 	for _, finding := range findings {
-		key := group{newChange(finding, ruleLevel(finding.Rule), opts).Level, finding.Rule}
+		key := group{newChange(finding, rules.Get(finding.Rule).Level, opts).Level, finding.Rule}
 		groups[key] = append(groups[key], finding)
 	}
 	all := make([]Change, 0, len(findings)) // it never grows, so pointers into it stay valid
@@ -100,7 +97,7 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	for _, level := range Levels() {
 		for _, rule := range rules.Table {
 			for _, finding := range groups[group{level, rule.ID}] {
-				all = append(all, newChange(finding, ruleLevel(rule.ID), opts))
+				all = append(all, newChange(finding, rule.Level, opts))
 				for _, difference := range finding.Differences {
 					changeOf[difference] = &all[len(all)-1]
 				}
@@ -110,12 +107,10 @@ func changes(findings []analysis.Finding, opts Options) ([]Change, map[*apidiff.
 	return all, changeOf
 }
 
-func ruleLevel(id rules.ID) Level { return Level(rules.Get(id).Level) }
-
 // newChange gives a finding its usual level, unless the options ask for another, which may be off.
-func newChange(f analysis.Finding, usual Level, opts Options) Change {
+func newChange(f analysis.Finding, usual rules.Level, opts Options) Change {
 	change := Change{
-		Rule: string(f.Rule), Level: cmp.Or(Level(opts.Rules[string(f.Rule)]), usual), File: f.File,
+		Rule: string(f.Rule), Level: cmp.Or(Level(opts.Rules[string(f.Rule)]), Level(usual)), File: f.File,
 		Module: f.Module, Owner: f.Owner, Member: f.Member, NewMember: f.NewMember, Token: f.Token,
 		Before: f.Before, After: f.After, Detail: f.Detail,
 		Successor: f.Successor, Evidence: string(f.Evidence), Guess: f.Guess, MayReplace: f.MayReplace,
@@ -127,7 +122,7 @@ func newChange(f analysis.Finding, usual Level, opts Options) Change {
 	}
 	if len(f.Routes) == 1 {
 		// A large report prints a nested property by its path, and that names no other use of the type.
-		names = append(names, api.Join(api.Join(f.Routes[0].From.Path(), f.Routes[0].Path()), f.Member))
+		names = append(names, dotted(f.Routes[0].From.Path(), f.Routes[0].Path(), f.Member))
 	}
 	isNamed := func(name string) bool { return slices.Contains(names, name) }
 	if change.Level != off && slices.ContainsFunc(opts.Accept[change.Rule], isNamed) {
@@ -142,8 +137,8 @@ func newLocation(l analysis.Location) Location {
 
 func (r *Report) suggestBump() Bump {
 	// A fault that both sides have is no change.
-	changed := Report{Changes: slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Rule == string(rules.ImportStillFails) })}
-	changed.Languages = r.Languages
+	isChange := func(c Change) bool { return c.Rule != string(rules.ImportStillFails) }
+	changed := Report{Changes: filter(r.Changes, isChange), Languages: r.Languages}
 	switch {
 	case changed.Count(LevelBreaking) > 0:
 		return BumpMajor

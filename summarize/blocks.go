@@ -87,10 +87,7 @@ func blockLines(changes []Change, added []string, s style) []string {
 	afterRemoved := 0
 	for _, same := range groupBy(changes, lineOf) {
 		line := lineOf(same[0])
-		members := make([]string, len(same))
-		for i, change := range same {
-			members[i] = change.Member
-		}
+		members := mapped(same, func(c Change) string { return c.Member })
 		about := line.facts.renamed(s) + line.facts.describe(s)
 		if line.whole {
 			lines = append(lines, "  - "+s.text(line.label)+about)
@@ -125,11 +122,7 @@ func labelledNames(label string, names []string, about string, s style) []string
 
 // paths returns the dotted ways to a nested type, each from its resource or function.
 func (c Change) paths() []string {
-	paths := make([]string, len(c.ReachedFrom))
-	for i, from := range c.ReachedFrom {
-		paths[i] = dotted(from.Module, from.Owner, from.Path)
-	}
-	return paths
+	return mapped(c.ReachedFrom, func(from PropertyPath) string { return dotted(from.Module, from.Owner, from.Path) })
 }
 
 // newBeside returns the added paths that have the same parent as a removed one. Those that share

@@ -61,7 +61,7 @@ func Compare(oldSDK, newSDK fs.FS, opts Options) (*Report, error) {
 
 	listing := opts.Progress
 	if listing != nil {
-		listing, opts.Progress = halves(listing)
+		listing, opts.Progress = splitProgress(listing)
 	}
 	report, err := compareFiles(oldSDK, newSDK, opts, listing)
 	if err != nil {
@@ -85,22 +85,18 @@ func compareFiles(oldSDK, newSDK fs.FS, opts Options, progress func(done, total 
 	if err != nil {
 		return nil, classify(err)
 	}
-	report := &Report{
+	return &Report{
 		FormatVersion: formatVersion,
 		OldVersion:    opts.OldVersion,
 		NewVersion:    opts.NewVersion,
 		Bump:          BumpNone,
-		Files:         make([]File, len(changes)),
+		Files:         mapped(changes, newFile),
 		Changes:       []Change{},
-	}
-	for i, change := range changes {
-		report.Files[i] = newFile(change)
-	}
-	return report, nil
+	}, nil
 }
 
-// halves shares one count of files between the two passes over them.
-func halves(progress func(done, total int)) (first, second func(done, total int)) {
+// splitProgress shares one count of files between the two passes over them.
+func splitProgress(progress func(done, total int)) (first, second func(done, total int)) {
 	files := 0
 	first = func(done, total int) {
 		files = total

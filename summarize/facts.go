@@ -38,13 +38,13 @@ func (c Change) facts() facts {
 	return f
 }
 
-var wrappers = strings.NewReplacer("Optional[", "", "Sequence[", "", "]", "")
+var typeWrappers = strings.NewReplacer("Optional[", "", "Sequence[", "", "]", "")
 
 // keepsElementType reports whether a list and a single value have the same element type, so that
 // the two types would only repeat the rule.
 func (c Change) keepsElementType() bool {
 	rule := rules.ID(c.Rule)
-	return (rule == rules.ListBecameSingle || rule == rules.SingleBecameList) && wrappers.Replace(c.Before) == wrappers.Replace(c.After)
+	return (rule == rules.ListBecameSingle || rule == rules.SingleBecameList) && typeWrappers.Replace(c.Before) == typeWrappers.Replace(c.After)
 }
 
 func (f facts) renamed(s style) string {
@@ -138,11 +138,7 @@ func (c Change) byPath() []Change {
 	if c.Member == "" || len(c.ReachedFrom) == 0 || len(c.ReachedFrom) > maxPaths {
 		return []Change{c}
 	}
-	copies := make([]Change, len(c.ReachedFrom))
-	for i, from := range c.ReachedFrom {
-		copies[i] = c.seenFrom(from)
-	}
-	return copies
+	return mapped(c.ReachedFrom, c.seenFrom)
 }
 
 // seenFrom returns a finding on a nested type as one on a resource or function that leads to the type.

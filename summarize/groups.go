@@ -53,6 +53,15 @@ func filter[T any](items []T, wanted func(T) bool) []T {
 	return kept
 }
 
+// mapped returns what convert gives for each item.
+func mapped[T, U any](items []T, convert func(T) U) []U {
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = convert(item)
+	}
+	return results
+}
+
 // changesAt returns the findings that are shown under a level.
 func (r *Report) changesAt(level Level) []Change {
 	return filter(r.Changes, func(c Change) bool { return c.shownLevel() == level })
@@ -107,10 +116,7 @@ func foldChanges(changes []Change) []entry {
 	var entries []entry
 	open := map[key]int{}
 	for _, same := range groupBy(changes, memberKey) {
-		one := entry{facts: same[0].facts()}
-		for _, change := range same {
-			one.owners = append(one.owners, change.ownerName())
-		}
+		one := entry{owners: mapped(same, Change.ownerName), facts: same[0].facts()}
 		if member := same[0].Member; member != "" {
 			owners := key{owner: strings.Join(one.owners, "\x00"), facts: one.facts}
 			if at, seen := open[owners]; seen && entries[at].hasRoomFor(member) {

@@ -144,15 +144,12 @@ func (r *Report) pageRules(findings map[*Change]htmlpage.Finding) []htmlpage.Rul
 	all := []htmlpage.Rule{}
 	for _, same := range groupBy(changes, func(c *Change) key { return key{c.shownLevel(), c.Rule, c.isRisky()} }) {
 		first := same[0]
-		rule := htmlpage.Rule{
+		all = append(all, htmlpage.Rule{
 			ID: first.Rule, Level: string(first.shownLevel()), Risky: first.isRisky(),
 			Summary: ruleOf(first.Rule).Summary, Headline: phraseOf(first.Rule).headline(len(same)),
 			Advice: first.adviceFor(len(same)), AdviceForOne: first.adviceFor(1),
-		}
-		for _, change := range same {
-			rule.Findings = append(rule.Findings, findings[change])
-		}
-		all = append(all, rule)
+			Findings: mapped(same, func(c *Change) htmlpage.Finding { return findings[c] }),
+		})
 	}
 	rank := func(rule htmlpage.Rule) int {
 		if rule.Risky {

@@ -45,11 +45,10 @@ func (r *Report) pageExcerpts(oldSDK, newSDK fs.FS) (excerpts, error) {
 	byFiles := groupBy(located, func(c *Change) [2]string {
 		return [2]string{c.OldLocation.forPage().File, c.NewLocation.forPage().File}
 	})
-	packs := make([][][]byte, len(byFiles))
-	err := treediff.ForEach(len(byFiles), func(i int) (err error) {
-		packs[i], err = packExcerpts(byFiles[i], oldSDK, newSDK)
-		return classify(err)
-	})
+	packs, err := treediff.Map(byFiles, func(changes []*Change) ([][]byte, error) { return packExcerpts(changes, oldSDK, newSDK) })
+	if err != nil {
+		return excerpts{}, classify(err)
+	}
 	all := excerpts{indexes: map[*Change][]int{}}
 	for i, changes := range byFiles {
 		for j, change := range changes {
@@ -57,7 +56,7 @@ func (r *Report) pageExcerpts(oldSDK, newSDK fs.FS) (excerpts, error) {
 		}
 		all.packs = append(all.packs, packs[i]...)
 	}
-	return all, err
+	return all, nil
 }
 
 // packExcerpts reads the two files that all the changes are in.
@@ -153,13 +152,17 @@ type excerptLine struct {
 
 func writeExcerpt(diff *htmlpage.Diff, change Change, old, current definition) {
 	// shown is the side that the surrounding lines come from.
-	shown, numbered := current, func(op linediff.Op, i int) excerptLine { return excerptLine{op: op, new: i + 1, text: current.file[i]} }
-	if current.from == current.to {
-		shown, numbered = old, func(op linediff.Op, i int) excerptLine { return excerptLine{op: op, old: i + 1, text: old.file[i]} }
+	shown, showsOld := current, current.from == current.to
+	if showsOld {
+		shown = old
 	}
 	oneSide := func(op linediff.Op, from, to int) (lines []excerptLine) {
 		for i := max(from, 0); i < to && shown.file[i] != nil; i++ {
-			lines = append(lines, numbered(op, i))
+			line := excerptLine{op: op, new: i + 1, text: shown.file[i]}
+			if showsOld {
+				line.old, line.new = i+1, 0
+			}
+			lines = append(lines, line)
 		}
 		return lines
 	}
@@ -201,7 +204,7 @@ func compareDefinitions(old, current definition) []excerptLine {
 	}
 	var lines []excerptLine
 	i, j := old.from, current.from
-	add := func(op linediff.Op) {
+	for _, op := range linediff.Marks(before, after) {
 		line := excerptLine{op: op}
 		if op != linediff.Added {
 			line.old, line.text = i+1, old.file[i]
@@ -212,17 +215,6 @@ func compareDefinitions(old, current definition) []excerptLine {
 			j++
 		}
 		lines = append(lines, line)
-	}
-	for _, hunk := range linediff.Hunks(before, after) {
-		for i < old.from+hunk.OldStart-1 {
-			add(linediff.Kept)
-		}
-		for _, line := range hunk.Lines {
-			add(line.Op)
-		}
-	}
-	for i < old.to {
-		add(linediff.Kept)
 	}
 	return lines
 }

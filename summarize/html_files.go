@@ -22,14 +22,10 @@ const (
 )
 
 func (r *Report) pageFiles(oldSDK, newSDK fs.FS) ([]htmlpage.File, error) {
-	files := make([]htmlpage.File, len(r.Files))
-	err := treediff.ForEach(len(r.Files), func(i int) (err error) {
-		files[i], err = r.Files[i].forPage(oldSDK, newSDK)
-		return classify(err)
-	})
+	files, err := treediff.Map(r.Files, func(f File) (htmlpage.File, error) { return f.forPage(oldSDK, newSDK) })
 	assignModules(files)
 	limitDiffs(files, maxPageDiffBytes)
-	return files, err
+	return files, classify(err)
 }
 
 func (f File) forPage(oldSDK, newSDK fs.FS) (htmlpage.File, error) {
@@ -84,7 +80,7 @@ func (f File) addDiff(file *htmlpage.File, old, current *treediff.Content) error
 		respelled := spelling.Respell(before, after)
 		quiet := linediff.Hunks(respelled, after)
 		// An empty diff means that the real change was mistaken for noise, so the whole diff is shown.
-		if noise := countLines(hunks) - countLines(quiet); noise > 0 && len(quiet) > 0 {
+		if noise := countChangedLines(hunks) - countChangedLines(quiet); noise > 0 && len(quiet) > 0 {
 			file.Noise = noise
 			diff = htmlpage.Diff{}
 			diff.Hunks(quiet, spelling.OldLineNumbers(before, respelled))
@@ -94,7 +90,7 @@ func (f File) addDiff(file *htmlpage.File, old, current *treediff.Content) error
 	return nil
 }
 
-func countLines(hunks []linediff.Hunk) int {
+func countChangedLines(hunks []linediff.Hunk) int {
 	count := 0
 	for _, hunk := range hunks {
 		for _, line := range hunk.Lines {

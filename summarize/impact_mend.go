@@ -13,13 +13,13 @@ import (
 // Mend makes the edits of every [Use.Fix] in memory, and returns the new content of each file that
 // has one. It fails if a file is no longer as it was compared, or if the result would not parse.
 func (r *Report) Mend(program fs.FS) (map[string][]byte, error) {
-	edits, witnesses := map[string][]Edit{}, map[string][]Use{}
+	edits, usesByFile := map[string][]Edit{}, map[string][]Use{}
 	for _, change := range r.Changes {
 		for _, use := range change.Uses {
 			for _, edit := range use.Fix {
 				edits[edit.File] = append(edits[edit.File], edit)
 			}
-			witnesses[use.File] = append(witnesses[use.File], use)
+			usesByFile[use.File] = append(usesByFile[use.File], use)
 		}
 	}
 	mended := map[string][]byte{}
@@ -28,7 +28,7 @@ func (r *Report) Mend(program fs.FS) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !isAsCompared(saved, witnesses[name], edits[name]) {
+		if !isAsCompared(saved, usesByFile[name], edits[name]) {
 			return nil, fmt.Errorf("%s has changed since it was compared: run the comparison again", name)
 		}
 		if mended[name], err = applyEdits(saved, edits[name]); err != nil {

@@ -27,17 +27,15 @@ type LanguageReport struct {
 
 // Languages returns the values that Options.Languages takes. They are also the usual names of the SDKs' folders.
 func Languages() []string {
-	ids := make([]string, len(schemaapi.Languages))
-	for i, language := range schemaapi.Languages {
-		ids[i] = language.ID
-	}
-	return ids
+	return mapped(schemaapi.Languages, func(language *schemaapi.Language) string { return language.ID })
 }
 
 // NotJudged returns the languages that were asked for and could not be judged, by their names for
 // people, such as ".NET". A report with any is not known to be harmless.
-func (r *Report) NotJudged() []string {
-	return titlesOf(filter(r.Languages, func(l LanguageReport) bool { return l.NotJudged != "" }))
+func (r *Report) NotJudged() []string { return titlesOf(r.unjudged()) }
+
+func (r *Report) unjudged() []LanguageReport {
+	return filter(r.Languages, func(l LanguageReport) bool { return l.NotJudged != "" })
 }
 
 func checkLanguages(ids []string) error {
@@ -92,7 +90,7 @@ func (r *Report) judgeLanguages(opts Options, changeOf map[*apidiff.Difference]*
 func languageChanges(findings []analysis.LanguageFinding, opts Options, inPython map[analysis.Subject][]*Change) []Change {
 	all := []Change{}
 	for _, found := range findings {
-		change := newChange(found.Finding, Level(found.Level), opts)
+		change := newChange(found.Finding, found.Level, opts)
 		if change.Level == off {
 			continue
 		}
@@ -119,7 +117,7 @@ func languageChanges(findings []analysis.LanguageFinding, opts Options, inPython
 }
 
 // rank is 0 for the most severe level.
-func (l Level) rank() int { return slices.Index(rules.Levels, rules.Level(l)) }
+func (l Level) rank() int { return rules.Level(l).Rank() }
 
 func (l LanguageReport) onlyHere(level Level) []Change {
 	return filter(l.Changes, func(c Change) bool { return c.OnlyHere && c.Level == level })

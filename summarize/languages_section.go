@@ -33,7 +33,7 @@ func (r *Report) languagesVerdict() string {
 	return strings.Join(sentences, " ")
 }
 
-// languageGroup is the changes of one rule and level that only one language has. Or it is a reason why some were not judged.
+// languageGroup is the changes of one rule and level that only one language has, or a reason why some were not judged.
 type languageGroup struct {
 	// summary is one line, which starts with headline and names a few of them.
 	summary, headline string
@@ -44,8 +44,7 @@ type languageGroup struct {
 // languageGroups returns the section's content, the most severe first.
 func (r *Report) languageGroups(s style) []languageGroup {
 	var groups []languageGroup
-	unjudged := filter(r.Languages, func(l LanguageReport) bool { return l.NotJudged != "" })
-	for _, same := range groupBy(unjudged, func(l LanguageReport) string { return l.NotJudged }) {
+	for _, same := range groupBy(r.unjudged(), func(l LanguageReport) string { return l.NotJudged }) {
 		label := s.strong(s.text(english.List(titlesOf(same)) + ", not judged:"))
 		groups = append(groups, languageGroup{summary: label + " " + s.text(truncate(same[0].NotJudged)+".")})
 	}
@@ -70,7 +69,7 @@ func newLanguageGroup(s style, label string, changes []Change) languageGroup {
 	for i, change := range changes {
 		f := change.facts()
 		f.detail = ""
-		// In these languages, that is a change of type.
+		// In these languages, becoming required or optional changes the type.
 		if ruleOf(change.Rule).Aspect == rules.Requiredness && change.Before != change.After {
 			f.before, f.after = change.Before, change.After
 		}

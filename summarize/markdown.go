@@ -96,7 +96,9 @@ type lineList struct {
 	shown int
 }
 
-func (l *lineList) text() string { return strings.Join(l.lines[:l.shown], "\n") }
+func (l *lineList) visible() []string { return l.lines[:l.shown] }
+
+func (l *lineList) text() string { return strings.Join(l.visible(), "\n") }
 func (l *lineList) missing() int { return len(l.lines) - l.shown }
 
 func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
@@ -159,7 +161,7 @@ func (b *markdownBody) render() string {
 		out.Add(b.program.render())
 		out.Section("The SDK", b.verdict)
 	}
-	out.Add(b.intro.lines[:b.intro.shown]...)
+	out.Add(b.intro.visible()...)
 	out.Add(b.totals)
 	if b.report.HiddenBreak {
 		out.Add("> [!WARNING]\n> " + b.report.hiddenBreakNotice(markdownStyle))
@@ -227,7 +229,7 @@ func (b *markdownBody) renderListing(out *markdown.Blocks) {
 }
 
 func (l *lineList) fenced() string {
-	block := markdown.Listing(l.lines[:l.shown])
+	block := markdown.Listing(l.visible())
 	if l.missing() > 0 {
 		block += "\n\n_And " + english.Count(l.missing(), "more file") + "._"
 	}

@@ -56,16 +56,16 @@ func (f *findingsMarkdown) renderOverview(out *markdown.Blocks) {
 func (f *findingsMarkdown) renderSections(out *markdown.Blocks) {
 	for _, level := range summarizedLevels {
 		sec := f.sections[level]
-		lines := sec.summary.lines[:sec.summary.shown]
+		lines := sec.summary.visible()
 		if level == LevelWarning && !f.large {
-			lines = slices.Concat(f.risks.lines[:f.risks.shown], lines)
+			lines = slices.Concat(f.risks.visible(), lines)
 		}
 		var content markdown.Blocks
 		if level == LevelWarning && len(sec.blocks.lines) > unfoldedWarningBlocks {
 			content.Add(strings.Join(lines, "\n"))
 			content.Fold("Resources and functions that have only warnings", false, sec.blocks.text())
 		} else {
-			content.Add(strings.Join(slices.Concat(lines, sec.blocks.lines[:sec.blocks.shown]), "\n"))
+			content.Add(strings.Join(slices.Concat(lines, sec.blocks.visible()), "\n"))
 		}
 		if sec.blockNames.shown > sec.blocks.shown {
 			names := slices.Clone(sec.blockNames.lines[sec.blocks.shown:sec.blockNames.shown])

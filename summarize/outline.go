@@ -32,7 +32,7 @@ func summaryLimitsOf(level Level) summaryLimits {
 // summary returns a few lines of a nested list, and whether they leave out names.
 func (g ruleGroup) summary(s style) (lines []string, abridged bool) {
 	if g.onlyNames() {
-		return []string{g.headline(s, firstOf(s.codes(g.names()), g.limits.names)) + g.adviceSuffix(s)}, len(g.entries) > g.limits.names
+		return []string{g.headline(s, firstOf(s.codes(mapped(g.entries, entry.name)), g.limits.names)) + g.adviceSuffix(s)}, len(g.entries) > g.limits.names
 	}
 	only := g.entries[0]
 	if len(g.entries) == 1 && len(only.owners) <= g.limits.owners && only.facts.detail == "" {
@@ -89,14 +89,6 @@ func firstOf(items []string, limit int) string {
 
 func (g ruleGroup) onlyNames() bool {
 	return !slices.ContainsFunc(g.entries, func(e entry) bool { return !e.isOnlyAName() })
-}
-
-func (g ruleGroup) names() []string {
-	names := make([]string, len(g.entries))
-	for i, e := range g.entries {
-		names[i] = e.name()
-	}
-	return names
 }
 
 func (g ruleGroup) title() string { return g.phrase.headline(len(g.changes)) }

@@ -54,11 +54,9 @@ func mergeImpacts(reports []*Report) *Report {
 		impact.Current, impact.Files = r.Impact.Current, max(impact.Files, r.Impact.Files)
 		impact.Gaps, impact.Projects = append(impact.Gaps, r.Impact.Gaps...), append(impact.Projects, r.Impact.Projects...)
 	}
-	var gaps []Gap
-	for _, same := range groupBy(impact.Gaps, func(gap Gap) Gap { return gap }) {
-		gaps = append(gaps, same[0])
-	}
-	impact.Gaps, impact.Projects = gaps, slices.Compact(slices.Sorted(slices.Values(impact.Projects)))
+	impact.Gaps = mapped(groupBy(impact.Gaps, func(gap Gap) Gap { return gap }), func(same []Gap) Gap { return same[0] })
+	slices.Sort(impact.Projects)
+	impact.Projects = slices.Compact(impact.Projects)
 	return merged
 }
 
@@ -78,12 +76,8 @@ func newProgramMarkdown(r *Report, options MarkdownOptions) *programMarkdown {
 		mender = "This pull request"
 	}
 	p.mends = markdownStyle.sentence(r.mendsSentence(mender))
-	for _, h := range r.hits(LevelBreaking) {
-		p.hits.lines = append(p.hits.lines, p.hitItem(h))
-	}
-	for _, hits := range groupBy(r.hits(LevelWarning), func(h hit) *Change { return h.change }) {
-		p.warnings.lines = append(p.warnings.lines, p.warningItem(hits))
-	}
+	p.hits.lines = mapped(r.hits(LevelBreaking), p.hitItem)
+	p.warnings.lines = mapped(groupBy(r.hits(LevelWarning), func(h hit) *Change { return h.change }), p.warningItem)
 	for _, gap := range r.Impact.Gaps {
 		p.gaps.lines = append(p.gaps.lines, "- "+p.link(gap.File, gap.Line, gap.Column)+" "+markdown.Text(truncate(gap.Reason)))
 	}
@@ -115,11 +109,7 @@ func (p *programMarkdown) hitItem(h hit) string {
 // warningItem gives one warning, and the places that meet it.
 func (p *programMarkdown) warningItem(hits []hit) string {
 	if len(hits) == 1 || slices.ContainsFunc(hits, func(h hit) bool { return p.options.Mended && len(h.use.Fix) > 0 }) {
-		items := make([]string, len(hits))
-		for i, h := range hits {
-			items[i] = p.hitItem(h)
-		}
-		return strings.Join(items, "\n")
+		return strings.Join(mapped(hits, p.hitItem), "\n")
 	}
 	places := make([]string, len(hits))
 	for i, h := range hits {

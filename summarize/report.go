@@ -170,11 +170,7 @@ const (
 
 // Levels returns every level, the most severe first.
 func Levels() []Level {
-	levels := make([]Level, len(rules.Levels))
-	for i, level := range rules.Levels {
-		levels[i] = Level(level)
-	}
-	return levels
+	return mapped(rules.Levels, func(level rules.Level) Level { return Level(level) })
 }
 
 // Bump is a step in a semantic version.
@@ -203,19 +199,15 @@ func (r *Report) Count(level Level) int {
 
 // ImportErrors returns the reasons why Python cannot import the new SDK, new ones first.
 func (r *Report) ImportErrors() []Change {
-	var found []Change
-	for _, change := range r.Changes {
-		if change.Rule == string(rules.ImportFails) || change.Rule == string(rules.ImportStillFails) {
-			found = append(found, change)
-		}
-	}
-	return found
+	return filter(r.Changes, func(c Change) bool {
+		return c.Rule == string(rules.ImportFails) || c.Rule == string(rules.ImportStillFails)
+	})
 }
 
 // FullyExplained reports whether every file was read, and the findings account for all code that
 // differs. It is false for a report from Options.FilesOnly in which files differ.
 func (r *Report) FullyExplained() bool {
-	unexplained := func(file File) bool { return file.Cause == "" || file.Cause == CauseOther || file.AlsoOther }
+	unexplained := func(file File) bool { return file.Cause == "" || file.needsReading() }
 	unreadable := func(change Change) bool { return change.Rule == string(rules.FileUnreadable) }
 	return !slices.ContainsFunc(r.Files, unexplained) && !slices.ContainsFunc(r.Changes, unreadable)
 }

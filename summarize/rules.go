@@ -12,9 +12,5 @@ type Rule struct {
 
 // Rules returns every rule, the most severe first.
 func Rules() []Rule {
-	all := make([]Rule, len(rules.Table))
-	for i, rule := range rules.Table {
-		all[i] = Rule{ID: string(rule.ID), Level: Level(rule.Level)}
-	}
-	return all
+	return mapped(rules.Table, func(rule rules.Rule) Rule { return Rule{ID: string(rule.ID), Level: Level(rule.Level)} })
 }

@@ -32,20 +32,12 @@ func (s style) sentence(text string) string {
 }
 
 func (s style) codes(names []string) []string {
-	codes := make([]string, len(names))
-	for i, name := range names {
-		codes[i] = s.code(truncate(name))
-	}
-	return codes
+	return mapped(names, func(name string) string { return s.code(truncate(name)) })
 }
 
 // nameLines wraps names into lines that each start with the prefix.
 func (s style) nameLines(prefix string, names []string) []string {
-	var lines []string
-	for _, line := range wrapNames(names) {
-		lines = append(lines, prefix+strings.Join(s.codes(line), ", "))
-	}
-	return lines
+	return mapped(wrapNames(names), func(line []string) string { return prefix + strings.Join(s.codes(line), ", ") })
 }
 
 func wrapNames(names []string) [][]string {

@@ -141,13 +141,7 @@ func (r *Report) verdictLevel() Level {
 	return LevelAddition
 }
 
-func terminalListing(files []File) []string {
-	lines := listingLines(files)
-	for i, line := range lines {
-		lines[i] = terminalText(line)
-	}
-	return lines
-}
+func terminalListing(files []File) []string { return mapped(listingLines(files), terminalText) }
 
 // runnerCommands act anywhere in a line. The "::" form acts only at its start, where our own words stand.
 var runnerCommands = strings.NewReplacer("##[", "## [", "##vso[", "## vso[", "##teamcity[", "## teamcity[")

@@ -81,11 +81,8 @@ func (e *equalFiles) where(wanted func(name string) bool) []*source {
 func (e *equalFiles) importing(module string) []*source {
 	if e.byImport == nil {
 		files := e.where(func(string) bool { return true })
-		imports := make([][]string, len(files))
-		e.err = cmp.Or(e.err, treediff.ForEach(len(files), func(i int) (err error) {
-			imports[i], err = files[i].moduleImports()
-			return err
-		}))
+		imports, err := treediff.Map(files, (*source).moduleImports)
+		e.err = cmp.Or(e.err, err)
 		e.byImport = map[string][]*source{}
 		for i, file := range files {
 			for _, name := range imports[i] {

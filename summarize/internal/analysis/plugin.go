@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"path"
@@ -40,14 +39,10 @@ func withoutRelease(address string) string {
 
 // pluginServer returns the address, which is "" for Pulumi's own. Older SDKs have no file that says.
 func (s *side) pluginServer() (server string, known bool) {
-	entry, err := treediff.Lookup(s.tree.fsys, path.Join(s.root, pluginFile))
-	if err != nil {
-		return "", false
-	}
-	content, err := entry.Read()
+	content, err := treediff.ReadFile(s.tree.fsys, path.Join(s.root, pluginFile))
 	var plugin struct {
 		Server string `json:"server"`
 	}
-	known = err == nil && json.Unmarshal(bytes.TrimPrefix(content, []byte("\ufeff")), &plugin) == nil
+	known = err == nil && json.Unmarshal([]byte(strings.TrimPrefix(content, "\ufeff")), &plugin) == nil
 	return plugin.Server, known
 }

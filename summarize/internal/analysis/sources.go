@@ -139,16 +139,7 @@ func readChanged(before, after *tree, pairs []Pair, progress func(done, total in
 		add(before, pair.Old, pair.OnlyDeletes)
 		add(after, pair.New, pair.OnlyDeletes)
 	}
-	var mutex sync.Mutex
-	done := 0
-	return readAll(sources, func() {
-		if progress != nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			done++
-			progress(done, len(sources))
-		}
-	})
+	return readAll(sources, treediff.Counter(len(sources), progress))
 }
 
 var readers = sync.Pool{New: func() any { return new(pyapi.Reader) }}

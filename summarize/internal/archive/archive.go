@@ -53,7 +53,8 @@ func read(name string, source io.ReaderAt, size int64, bounds limits) (*FS, erro
 
 	const tarMagicAt = 257
 	b := &builder{limits: bounds, root: newFolder(".")}
-	switch whole := io.NewSectionReader(source, 0, size); {
+	whole := io.NewSectionReader(source, 0, size)
+	switch {
 	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
 		err = b.addZip(source, size)
 	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
@@ -69,10 +70,10 @@ func read(name string, source io.ReaderAt, size int64, bounds limits) (*FS, erro
 	if err != nil {
 		return nil, &Error{name, err}
 	}
-	if strings.HasSuffix(strings.ToLower(name), ".whl") {
-		return &FS{name: name, root: b.root}, nil
+	if !strings.HasSuffix(strings.ToLower(name), ".whl") {
+		b.root = projectFolder(b.root)
 	}
-	return &FS{name: name, root: projectFolder(b.root)}, nil
+	return &FS{name: name, root: b.root}, nil
 }
 
 // projectFolder steps into the NAME-VERSION folder in which a source distribution has its project.

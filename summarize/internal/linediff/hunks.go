@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -57,6 +58,22 @@ func Hunks(before, after []byte) []Hunk {
 	return hunks
 }
 
+// Marks returns the mark of every line of two texts, in the order of their unified diff. A line that both have comes once.
+func Marks(before, after []byte) []Op {
+	d, _ := Compare(bytes.NewReader(before), bytes.NewReader(after)) // memory can always be read
+	var marks []Op
+	add := func(op Op, count int) { marks = append(marks, slices.Repeat([]Op{op}, count)...) }
+	done := 0
+	for _, e := range slide(d.edits(), d.old, d.current) {
+		add(Kept, e.oldFrom-done)
+		add(Removed, e.oldTo-e.oldFrom)
+		add(Added, e.newTo-e.newFrom)
+		done = e.oldTo
+	}
+	add(Kept, len(d.old.ids)-done)
+	return marks
+}
+
 // Write writes the hunks as a unified diff does. It reads the two texts a second time.
 // An error of out is left for its Flush to report.
 func (d Diff) Write(out *bufio.Writer, before, after io.Reader) error {
@@ -93,7 +110,7 @@ func (d Diff) hunks(old, current *cursor) iter.Seq2[Hunk, iter.Seq2[Op, *cursor]
 			first, last := rest[0], rest[n-1]
 			lead, trail := min(contextLines, first.oldFrom), min(contextLines, len(d.old.ids)-last.oldTo)
 			old.skipTo(first.oldFrom - lead)
-			hunk := Hunk{OldLines: lead + last.oldTo - first.oldFrom + trail, NewLines: lead + last.newTo - first.newFrom + trail, Section: shorten(old.section)}
+			hunk := Hunk{OldLines: lead + last.oldTo - first.oldFrom + trail, NewLines: lead + last.newTo - first.newFrom + trail, Section: sectionText(old.section)}
 			hunk.OldStart, hunk.NewStart = first.oldFrom-lead+min(hunk.OldLines, 1), first.newFrom-lead+min(hunk.NewLines, 1)
 			if !yield(hunk, hunkLines(rest[:n], trail, old, current)) {
 				return
@@ -160,6 +177,6 @@ func opensSection(first byte) bool {
 	return 'a' <= first && first <= 'z' || 'A' <= first && first <= 'Z' || first == '_' || first == '$'
 }
 
-func shorten(section []byte) string {
+func sectionText(section []byte) string {
 	return strings.TrimSpace(strings.ToValidUTF8(string(section), ""))
 }

@@ -43,8 +43,9 @@ func Read(entry treediff.Entry, parse func(pieces iter.Seq[string]) (ok bool)) e
 			}
 		}
 	})
-	if err := scanner.Err(); err == nil && ok || err != nil && !errors.Is(err, bufio.ErrTooLong) {
-		return err
+	needsWhole := errors.Is(scanner.Err(), bufio.ErrTooLong) || scanner.Err() == nil && !ok
+	if !needsWhole {
+		return scanner.Err()
 	}
 
 	again, err := entry.Open()
@@ -67,7 +68,8 @@ func parseWhole(content *treediff.Content, parse func(iter.Seq[string]) bool) er
 func cutBeforeClass(data []byte, atEOF bool) (advance int, piece []byte, err error) {
 	// It is called again after each read, so searching all the data would take quadratic time.
 	const searched = 128 << 10
-	if from := len(data) - searched; len(data) >= pieceSize {
+	if len(data) >= pieceSize {
+		from := len(data) - searched
 		if at := bytes.Index(data[from:], classStart); at >= 0 {
 			return from + at + 1, data[:from+at+1], nil
 		}

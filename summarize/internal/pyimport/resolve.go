@@ -47,11 +47,7 @@ func (p *pkg) report(file string, fault Fault) {
 
 // read reads files on all cores.
 func (p *pkg) read(files []string) error {
-	modules := make([]*module, len(files))
-	err := treediff.ForEach(len(files), func(i int) (err error) {
-		modules[i], err = readModule(p.folders.tree, files[i])
-		return err
-	})
+	modules, err := treediff.Map(files, func(file string) (*module, error) { return readModule(p.folders.tree, file) })
 	for i, file := range files {
 		p.modules[file] = modules[i]
 	}

@@ -23,23 +23,14 @@ func Read(tree fs.FS, dir string) (found Requirements, file string, err error) {
 				continue
 			}
 			file := path.Join(dir, entry.Name(), rest)
-			content, err := readRegular(tree, file)
+			content, err := treediff.ReadFile(tree, file)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return Requirements{}, "", err
 			}
-			if found, ok := Parse(file, string(content)); ok {
+			if found, ok := Parse(file, content); ok {
 				return found, file, nil
 			}
 		}
 	}
 	return Requirements{}, "", nil
-}
-
-// readRegular returns nothing for a link.
-func readRegular(tree fs.FS, file string) ([]byte, error) {
-	entry, err := treediff.Lookup(tree, file)
-	if err != nil || !entry.Mode.IsFile() {
-		return nil, err
-	}
-	return entry.Read()
 }

@@ -1,6 +1,8 @@
 // Package rules is the table of findings: each has a lasting id, a level and a direction.
 package rules
 
+import "slices"
+
 // ID names a rule. Users put ids in their config, so an id never changes.
 type ID string
 
@@ -17,6 +19,9 @@ const (
 
 // Levels lists the levels, the most severe first.
 var Levels = []Level{Breaking, Warning, Addition, Info}
+
+// Rank is 0 for the most severe level, and higher for the others.
+func (l Level) Rank() int { return slices.Index(Levels, l) }
 
 // Direction says which way the values that a rule judges flow.
 type Direction string

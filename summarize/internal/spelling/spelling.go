@@ -28,27 +28,19 @@ func Respell(before, after []byte) []byte {
 	old, current := split(before), split(after)
 	var out []byte
 	oldAt, newAt := 0, 0
-	keepUpTo := func(end int) {
-		for ; newAt < end; oldAt, newAt = oldAt+1, newAt+1 {
+	for _, op := range linediff.Marks(old.plain, current.plain) {
+		switch op {
+		case linediff.Kept:
 			out = append(append(out, current.boilerplate[newAt]...), current.lines[newAt]...)
+			oldAt, newAt = oldAt+1, newAt+1
+		case linediff.Removed:
+			out = append(out, old.lines[oldAt]...)
+			oldAt++
+		case linediff.Added:
+			out = append(out, current.boilerplate[newAt]...)
+			newAt++
 		}
 	}
-	for _, hunk := range linediff.Hunks(old.plain, current.plain) {
-		keepUpTo(hunk.NewStart - min(hunk.NewLines, 1))
-		for _, line := range hunk.Lines {
-			switch line.Op {
-			case linediff.Kept:
-				keepUpTo(newAt + 1)
-			case linediff.Removed:
-				out = append(out, old.lines[oldAt]...)
-				oldAt++
-			case linediff.Added:
-				out = append(out, current.boilerplate[newAt]...)
-				newAt++
-			}
-		}
-	}
-	keepUpTo(len(current.lines))
 	return append(out, current.boilerplate[newAt]...)
 }
 

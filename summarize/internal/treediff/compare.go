@@ -9,7 +9,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,6 +21,7 @@ type Change struct {
 	Added, Removed int
 	Binary         bool
 
+	// same is set for a file that turns out not to differ.
 	same bool
 	// size and digest describe an added or removed file, for the search for renames.
 	size   int64
@@ -84,17 +84,10 @@ func pairByPath(old, current []Entry) []*Change {
 }
 
 func measureAll(changes []*Change, progress func(done, total int)) error {
-	var mutex sync.Mutex
-	done := 0
+	countOne := Counter(len(changes), progress)
 	return ForEach(len(changes), func(i int) error {
-		err := changes[i].measure()
-		if progress != nil {
-			mutex.Lock()
-			defer mutex.Unlock()
-			done++
-			progress(done, len(changes))
-		}
-		return err
+		defer countOne()
+		return changes[i].measure()
 	})
 }
 

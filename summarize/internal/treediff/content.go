@@ -15,8 +15,8 @@ import (
 const (
 	// MaxFileSize is six times the largest real file, _inputs.py of Terraform's AWS provider.
 	MaxFileSize = 1 << 30
-	// MaxWholeSize bounds a file that has to be in memory at once.
-	MaxWholeSize = 256 << 20
+	// maxWholeSize bounds a file that has to be in memory at once.
+	maxWholeSize = 256 << 20
 
 	bufferSize = 64 << 10
 )
@@ -58,7 +58,7 @@ func (c *Content) start() (err error) {
 	return err
 }
 
-func (c *Content) startFile() (err error) {
+func (c *Content) startFile() error {
 	file, err := c.Entry.fsys.Open(c.Entry.Path)
 	if err != nil {
 		return err
@@ -97,9 +97,9 @@ func (c *Content) Close() {
 	readers.Put(c.Reader)
 }
 
-// Text reads all of a content that has at most MaxWholeSize.
+// Text reads all of a content that has at most maxWholeSize.
 func (c *Content) Text() (string, error) {
-	if err := c.checkSize(MaxWholeSize); err != nil {
+	if err := c.checkSize(maxWholeSize); err != nil {
 		return "", err
 	}
 	var text strings.Builder
@@ -108,15 +108,18 @@ func (c *Content) Text() (string, error) {
 	return text.String(), err
 }
 
-// Read returns an entry's whole content, which has at most MaxWholeSize.
-func (e Entry) Read() ([]byte, error) {
-	content, err := e.Open()
+// ReadFile returns a file's whole content, which has at most maxWholeSize. For a link it returns nothing.
+func ReadFile(fsys fs.FS, name string) (string, error) {
+	entry, err := Lookup(fsys, name)
+	if err != nil || !entry.Mode.IsFile() {
+		return "", err
+	}
+	content, err := entry.Open()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer content.Close()
-	text, err := content.Text()
-	return []byte(text), err
+	return content.Text()
 }
 
 // OpenBoth calls use with the contents of two versions of a file.

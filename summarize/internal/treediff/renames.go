@@ -23,8 +23,9 @@ const (
 type renamer struct {
 	removed, added []*Change
 	paired         map[*Change]bool
-	// origins has the removed file that each added one turned out to be.
-	origins map[*Change]*Change
+	// renamedAway are the removed files that an added one has taken over, and edited those added ones that also differ.
+	renamedAway map[*Change]bool
+	edited      []*Change
 }
 
 // match is a possible rename.
@@ -36,7 +37,7 @@ type match struct {
 
 // joinRenames replaces each removal and addition that are one file with a single change.
 func joinRenames(changes []*Change) ([]*Change, error) {
-	r := renamer{paired: map[*Change]bool{}, origins: map[*Change]*Change{}}
+	r := renamer{paired: map[*Change]bool{}, renamedAway: map[*Change]bool{}}
 	for _, c := range changes {
 		if !c.New.Exists() {
 			r.removed = append(r.removed, c)
@@ -55,20 +56,16 @@ func joinRenames(changes []*Change) ([]*Change, error) {
 		r.removed, r.added = slices.DeleteFunc(r.removed, isPaired), slices.DeleteFunc(r.added, isPaired)
 	}
 
-	var edited []*Change
-	renamedAway := map[*Change]bool{}
-	for to, from := range r.origins {
-		renamedAway[from] = true
-		to.Old, to.Added = from.Old, 0
-		if to.digest != from.digest {
-			edited = append(edited, to)
-		}
-	}
-	return slices.DeleteFunc(changes, func(c *Change) bool { return renamedAway[c] }), measureAll(edited, nil)
+	return slices.DeleteFunc(changes, func(c *Change) bool { return r.renamedAway[c] }), measureAll(r.edited, nil)
 }
 
+// pair turns the added file into a rename of the removed one.
 func (r *renamer) pair(from, to *Change) {
-	r.origins[to], r.paired[from], r.paired[to] = from, true, true
+	r.paired[from], r.paired[to], r.renamedAway[from] = true, true, true
+	to.Old, to.Added = from.Old, 0
+	if to.digest != from.digest {
+		r.edited = append(r.edited, to)
+	}
 }
 
 // pairDistInfo pairs a wheel's own files with those of the same name, and with nothing else.
@@ -136,21 +133,14 @@ func (r *renamer) scoreSameKey(key func(path string) string) ([]match, error) {
 			matches = append(matches, match{from: from[0], to: to[0]})
 		}
 	}
-	err := ForEach(len(matches), func(i int) error {
+	err := ForEach(len(matches), func(i int) (err error) {
 		m := &matches[i]
-		from, err := m.from.signature()
-		if err != nil {
-			return err
-		}
-		to, err := m.to.signature()
-		if err != nil {
-			return err
-		}
-		m.score = from.score(to)
 		if m.from.digest == m.to.digest && m.from.Old.Mode == m.to.New.Mode {
 			m.score = fullScore // also when both are empty
+		} else {
+			m.score, err = score(m.from.Old, m.to.New)
 		}
-		return nil
+		return err
 	})
 	return matches, err
 }
@@ -160,30 +150,24 @@ func (r *renamer) pairSimilar() error {
 	if len(r.removed) > maxRenamePairs/len(r.added) {
 		return nil
 	}
-	sources := make([]*signature, len(r.removed))
-	err := ForEach(len(sources), func(i int) (err error) {
-		sources[i], err = r.removed[i].signature()
-		return err
-	})
+	sources, err := Map(r.removed, func(from *Change) (*signature, error) { return from.Old.signature() })
 	if err != nil {
 		return err
 	}
 
-	candidates := make([][]match, len(r.added))
-	err = ForEach(len(r.added), func(i int) error {
-		to := r.added[i]
-		target, err := to.signature()
+	candidates, err := Map(r.added, func(to *Change) (best []match, err error) {
+		target, err := to.New.signature()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for j, from := range r.removed {
+		for i, from := range r.removed {
 			m := match{from: from, to: to, sameName: sameName(from, to)}
 			if 2*min(from.size, to.size) >= max(from.size, to.size) {
-				m.score = sources[j].score(target)
+				m.score = sources[i].score(target)
 			}
-			candidates[i] = keepBest(candidates[i], m)
+			best = keepBest(best, m)
 		}
-		return nil
+		return best, nil
 	})
 
 	matches := slices.Concat(candidates...)
@@ -218,16 +202,3 @@ func bestFirst(a, b match) int {
 }
 
 func sameName(a, b *Change) bool { return path.Base(a.Path()) == path.Base(b.Path()) }
-
-// signature reads an added or removed file again. A link is similar to nothing.
-func (c *Change) signature() (*signature, error) {
-	if !c.latest().Mode.IsFile() {
-		return &signature{}, nil
-	}
-	content, err := c.latest().Open()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return newSignature(content)
-}

@@ -22,7 +22,16 @@ type signature struct {
 
 type chunk struct{ hash, bytes uint32 }
 
-func newSignature(content *Content) (*signature, error) {
+// signature reads the file again. A link is similar to nothing.
+func (e Entry) signature() (*signature, error) {
+	if !e.Mode.IsFile() {
+		return &signature{}, nil
+	}
+	content, err := e.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
 	bytesByHash := map[uint32]uint32{}
 	var state uint64
 	var length uint32
@@ -72,16 +81,18 @@ func (s *signature) score(other *signature) int {
 	return int(shared * fullScore / max(s.size, other.size, 1))
 }
 
+// score is [signature.score] for two files.
+func score(old, current Entry) (int, error) {
+	from, oldErr := old.signature()
+	to, newErr := current.signature()
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return 0, err
+	}
+	return from.score(to), nil
+}
+
 // Similarity returns how alike two files are, as the percentage that git prints for a rename.
 func Similarity(old, current Entry) (percent int, err error) {
-	err = OpenBoth(old, current, func(before, after *Content) error {
-		from, oldErr := newSignature(before)
-		to, newErr := newSignature(after)
-		if err := cmp.Or(oldErr, newErr); err != nil {
-			return err
-		}
-		percent = from.score(to) * 100 / fullScore
-		return nil
-	})
-	return percent, err
+	alike, err := score(old, current)
+	return alike * 100 / fullScore, err
 }

@@ -44,3 +44,28 @@ func ForEach(count int, do func(i int) error) error {
 	}
 	return group.Wait()
 }
+
+// Map returns what do gives for each item, and runs it as [ForEach] does.
+func Map[T, U any](items []T, do func(T) (U, error)) ([]U, error) {
+	results := make([]U, len(items))
+	err := ForEach(len(items), func(i int) (err error) {
+		results[i], err = do(items[i])
+		return err
+	})
+	return results, err
+}
+
+// Counter returns a function that any goroutine calls for each item that is done. The calls of
+// progress, which may be nil, do not overlap.
+func Counter(total int, progress func(done, total int)) func() {
+	var mutex sync.Mutex
+	done := 0
+	return func() {
+		if progress != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			done++
+			progress(done, total)
+		}
+	}
+}
