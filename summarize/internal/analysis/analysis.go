@@ -88,7 +88,7 @@ func Analyze(in Input) (Result, error) {
 		}
 		result.Packages, result.Findings = append(result.Packages, pkg), append(result.Findings, findings...)
 	}
-	required, err := compareRequirements(in)
+	required, err := compareRequirements(before, after, in.Files)
 	if err != nil {
 		return Result{}, err
 	}

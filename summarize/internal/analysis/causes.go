@@ -38,9 +38,9 @@ func cause(pair Pair, old, current *source) Cause {
 	return slices.MinFunc(causes, func(a, b Cause) int { return slices.Index(causesByImportance, a) - slices.Index(causesByImportance, b) })
 }
 
-// versions completes a pair. A package that moved has its files listed as removed and added if too
-// much of them changed.
-func versions(old, current *source) (_, _ *source) {
+// bothVersions adds the version that a pair lacks, if there is one. The files of a package that moved
+// are listed as removed and added if too much of them changed.
+func bothVersions(old, current *source) (_, _ *source) {
 	if old == nil {
 		return current.counterpart, current
 	}
@@ -48,7 +48,7 @@ func versions(old, current *source) (_, _ *source) {
 }
 
 func pythonCause(old, current *source) Cause {
-	old, current = versions(old, current)
+	old, current = bothVersions(old, current)
 	if old == nil || current == nil {
 		return loneCause(cmp.Or(old, current))
 	}

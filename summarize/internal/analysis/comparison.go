@@ -123,16 +123,15 @@ func (s *side) reexports(def *api.Def) bool {
 // omits returns the kinds of fact that this side's generator may be too old to write.
 func (s *side) omits(generatorDiffers bool) api.Facts {
 	var shows, omits api.Facts
-	deprecatesInputs := false
 	for _, file := range append(slices.Collect(maps.Values(s.changed)), s.file(pyapi.UtilitiesFile)) {
 		if file != nil && file.parsed != nil {
-			shows, deprecatesInputs = shows|file.parsed.Shows, deprecatesInputs || file.parsed.DeprecatesInputs
+			shows |= file.parsed.Shows
 		}
 	}
 	if generatorDiffers {
 		omits |= api.FunctionDefaults
 	}
-	if generatorDiffers || deprecatesInputs {
+	if generatorDiffers || shows&api.InputDeprecations != 0 {
 		omits |= api.OutputDeprecations
 	}
 	if !s.marks.known {
@@ -141,7 +140,7 @@ func (s *side) omits(generatorDiffers bool) api.Facts {
 	return omits &^ shows
 }
 
-// generatorDiffers is true only for two generators, but not for every two.
+// generatorDiffers reports whether _utilities.py shows two generators. Some versions write the same file, so false proves nothing.
 func (c *comparison) generatorDiffers() bool {
 	old, current := c.old.changed[pyapi.UtilitiesFile], c.new.changed[pyapi.UtilitiesFile]
 	return old != nil && current != nil && old.parsed != nil && current.parsed != nil && old.parsed.GeneratorHash != current.parsed.GeneratorHash

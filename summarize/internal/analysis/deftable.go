@@ -65,11 +65,9 @@ func newDefTable(defs []*api.Def) *defTable {
 func usersByType(defs []*api.Def) map[string][]*api.Def {
 	users := make(map[string][]*api.Def, len(defs))
 	for _, def := range defs {
-		for member := range def.Members {
-			for ref := range member.Type.Refs() {
-				if known := users[ref]; len(known) == 0 || known[len(known)-1] != def {
-					users[ref] = append(known, def)
-				}
+		for ref := range def.Refs {
+			if known := users[ref]; len(known) == 0 || known[len(known)-1] != def {
+				users[ref] = append(known, def)
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func (s *side) markAPIChange(def *api.Def) {
 
 // editedBesideAPI reports whether a file that changes the API has more to it than the findings say.
 func editedBesideAPI(old, current *source) bool {
-	old, current = versions(old, current)
+	old, current = bothVersions(old, current)
 	absent := &source{parsed: &pyapi.File{Generated: true}}
 	old, current = cmp.Or(old, absent), cmp.Or(current, absent)
 	switch {

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
@@ -55,12 +54,12 @@ func (s *source) judgeExports(modules, tokens map[string]bool) {
 	if s.counterpart != nil {
 		other = s.counterpart.parsed
 	}
-	for _, name := range without(s.parsed.Exports, other.Exports) {
+	for _, name := range api.Without(s.parsed.Exports, other.Exports) {
 		isAPI, cameOrWent := modules[path.Join(path.Dir(s.name), name)]
 		s.changesAPI = s.changesAPI || isAPI
 		s.unexplained = s.unexplained || !cameOrWent
 	}
-	for _, target := range without(s.parsed.LazyImports, other.LazyImports) {
+	for _, target := range api.Without(s.parsed.LazyImports, other.LazyImports) {
 		s.unexplained = s.unexplained || s.root != "." && !strings.HasPrefix(target, path.Base(s.root)+".")
 	}
 	if s.counterpart != nil && path.Base(s.root) != path.Base(s.counterpart.root) {
@@ -76,10 +75,4 @@ func (s *source) judgeExports(modules, tokens map[string]bool) {
 			s.unexplained = s.unexplained || !tokens[token]
 		}
 	}
-}
-
-// without returns the names that are not among others.
-func without(names, others []string) []string {
-	drop := setOf(others)
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return drop[name] })
 }

@@ -42,23 +42,29 @@ func compareFindings(a, b Finding) int {
 		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Before, b.Before), cmp.Compare(a.After, b.After), cmp.Compare(a.File, b.File))
 }
 
-func (c *comparison) describe(folded apidiff.Finding) Finding {
-	d := folded.Lead
+// newFinding fills in what the difference alone says.
+func newFinding(d *apidiff.Difference) Finding {
 	finding := Finding{
-		Rule: d.Rule, Module: d.Def().Module, Token: d.Def().Token,
-		Before: d.Before, After: d.After, Detail: d.Detail, Differences: folded.Differences,
-		Evidence: d.Evidence, Guess: d.Guess, MayReplace: d.MayReplace, Routes: c.routesTo(d),
+		Rule: d.Rule, Module: d.Def().Module, Token: d.Def().Token, Before: d.Before, After: d.After, Detail: d.Detail,
+		Evidence: d.Evidence, Guess: d.Guess, MayReplace: d.MayReplace,
 	}
+	finding.Owner, finding.Member, finding.NewMember = d.Names()
 	if d.Successor != nil {
 		finding.Successor = d.Successor.Path()
 	}
+	return finding
+}
+
+func (c *comparison) describe(folded apidiff.Finding) Finding {
+	d := folded.Lead
+	finding := newFinding(d)
+	finding.Differences, finding.Routes = folded.Differences, c.routesTo(d)
 	if d.OldMember != nil || d.NewMember == nil {
 		finding.OldLocation = c.old.locate(d.Old, d.OldMember)
 	}
 	if d.NewMember != nil || d.OldMember == nil {
 		finding.NewLocation = c.new.locate(d.New, d.NewMember)
 	}
-	finding.Owner, finding.Member, finding.NewMember = d.Names()
 	// A successor that both sides have is no part of the change, so its file is not the one to name.
 	if d.New == nil || d.New == d.Successor && c.old.Lookup(d.New.Path()) != nil {
 		finding.File = path.Join(c.old.root, d.Old.File)

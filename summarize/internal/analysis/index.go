@@ -34,10 +34,10 @@ type side struct {
 
 // Lookup implements [api.Index].
 func (s *side) Lookup(name string) *api.Def {
-	module, _ := cutLast(name)
+	module, _ := api.Split(name)
 	def := s.lookup(module, tableKey{name, ownName})
 	if def == nil && module != "" && !s.isModule(module) {
-		module, _ = cutLast(module) // name may be Class.method
+		module, _ = api.Split(module) // name may be Class.method
 		def = s.lookup(module, tableKey{name, ownName})
 	}
 	return def
@@ -45,7 +45,7 @@ func (s *side) Lookup(name string) *api.Def {
 
 // LookupType implements [api.Index].
 func (s *side) LookupType(ref string) *api.Def {
-	module, _ := cutLast(ref)
+	module, _ := api.Split(ref)
 	return s.lookup(module, tableKey{ref, typeName})
 }
 
@@ -74,8 +74,8 @@ func (s *side) lookup(module string, key tableKey) *api.Def {
 func (s *side) Users(ref string) []*api.Def {
 	s.equal.mutex.Lock()
 	defer s.equal.mutex.Unlock()
-	module, _ := cutLast(ref)
-	if outer, last := cutLast(module); last == "outputs" {
+	module, _ := api.Split(ref)
+	if outer, last := api.Split(module); last == "outputs" {
 		module = outer
 	}
 	if s.moduleUsers[module] == nil {
@@ -139,15 +139,10 @@ func (s *side) file(name string) *source {
 	if file := s.changed[name]; file != nil && file.parsed != nil {
 		return file
 	}
-	for _, file := range s.equal.read(s.equal.named(name)) {
-		return file
+	if files := s.equal.read(s.equal.named(name)); len(files) > 0 {
+		return files[0]
 	}
 	return nil
 }
 
 func folderOf(module string) string { return path.Clean(strings.ReplaceAll(module, ".", "/")) }
-
-func cutLast(name string) (module, last string) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:]
-}

@@ -56,25 +56,18 @@ func describeInLanguage(versions *schemaapi.Versions, folded apidiff.Finding) La
 	level, reason := versions.Level(d.Rule, d.Old, d.OldMember, d.NewMember)
 	for _, other := range folded.Differences {
 		otherLevel, otherReason := versions.Level(other.Rule, other.Old, other.OldMember, other.NewMember)
-		if other.OldMember != nil && other.NewMember != nil && slices.Index(rules.Levels, otherLevel) < slices.Index(rules.Levels, level) {
+		if other.OldMember != nil && other.NewMember != nil && otherLevel.Rank() < level.Rank() {
 			d, level, reason = other, otherLevel, otherReason
 		}
 	}
-	finding := Finding{
-		Rule: d.Rule, Module: d.Def().Module, Token: d.Def().Token, Before: d.Before, After: d.After,
-		Detail: strings.TrimSpace(reason + " " + d.Detail), Evidence: d.Evidence, Guess: d.Guess, MayReplace: d.MayReplace,
-	}
-	finding.Owner, finding.Member, finding.NewMember = d.Names()
-	if d.Successor != nil {
-		finding.Successor = d.Successor.Path()
-	}
+	finding := newFinding(d)
+	finding.Detail = strings.TrimSpace(reason + " " + d.Detail)
 	def, member := cmp.Or(d.Old, d.New), cmp.Or(d.OldMember, d.NewMember)
 	schemaName := ""
 	if member != nil {
 		schemaName = cmp.Or(member.WireName, member.Default)
 	}
-	whole := newSubject(versions.PythonPath(def), def, "", rules.Presence)
-	whole.isGone = true
+	whole := goneSubject(versions.PythonPath(def), def)
 	own := newSubject(versions.PythonPath(def), def, schemaName, rules.Get(d.Rule).Aspect)
 	return LanguageFinding{Finding: finding, Level: level, SchemaName: schemaName, Subjects: []Subject{own, whole}}
 }
@@ -99,6 +92,12 @@ func newSubject(pythonPath string, def *api.Def, member string, aspect rules.Asp
 	return Subject{owner: api.Normalize(pythonPath), member: api.Normalize(member), isType: def.IsType(), aspect: aspect}
 }
 
+func goneSubject(pythonPath string, def *api.Def) Subject {
+	subject := newSubject(pythonPath, def, "", rules.Presence)
+	subject.isGone = true
+	return subject
+}
+
 // PythonSubjects returns what a difference in the Python SDK is about, under its old and its new names.
 func PythonSubjects(d *apidiff.Difference) []Subject {
 	var subjects []Subject
@@ -115,9 +114,7 @@ func PythonSubjects(d *apidiff.Difference) []Subject {
 		}
 	}
 	if d.New == nil && !d.Old.IsType() {
-		gone := newSubject(d.Old.Path(), d.Old, "", rules.Presence)
-		gone.isGone = true
-		subjects = append(subjects, gone)
+		subjects = append(subjects, goneSubject(d.Old.Path(), d.Old))
 	}
 	return subjects
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"errors"
-	"io/fs"
 	"path"
 	"strings"
 
@@ -11,18 +10,18 @@ import (
 )
 
 // compareRequirements compares what each distribution needs at run time, if a file that says so differs.
-func compareRequirements(in Input) ([]Finding, error) {
+func compareRequirements(oldTree, newTree *tree, pairs []Pair) ([]Finding, error) {
 	var findings []Finding
 	done := map[string]bool{}
-	for _, pair := range in.Files {
+	for _, pair := range pairs {
 		for _, file := range []string{pair.Old, pair.New} {
 			dir, states := distributionOf(file)
 			if !states || done[dir] {
 				continue
 			}
 			done[dir] = true
-			before, oldFile, oldErr := readRequirements(in.Old, dir)
-			after, newFile, newErr := readRequirements(in.New, dir)
+			before, oldFile, oldErr := readRequirements(oldTree, dir)
+			after, newFile, newErr := readRequirements(newTree, dir)
 			if err := errors.Join(oldErr, newErr); err != nil {
 				return nil, err
 			}
@@ -49,11 +48,11 @@ func distributionOf(file string) (dir string, states bool) {
 }
 
 // readRequirements returns "" for the file if none in dir states them.
-func readRequirements(fsys fs.FS, dir string) (found pyreq.Requirements, file string, err error) {
-	if info, statErr := fs.Lstat(fsys, dir); statErr != nil || !info.IsDir() {
-		return found, "", nil //nolint:nilerr // this side has no such folder
+func readRequirements(t *tree, dir string) (found pyreq.Requirements, file string, err error) {
+	if len(t.entries(dir)) == 0 { // this side has no such folder
+		return found, "", nil
 	}
-	return pyreq.Read(fsys, dir)
+	return pyreq.Read(t.fsys, dir)
 }
 
 func requirementFindings(before, after pyreq.Requirements, file string) []Finding {

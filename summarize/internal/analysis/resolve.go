@@ -13,13 +13,13 @@ func (s *side) Resolve(name string) (*api.Def, api.Form) {
 	if name != api.ConfigName && s.hasEntry(folderOf(name)) {
 		return nil, api.Module
 	}
-	module, last := cutLast(name)
+	module, last := api.Split(name)
 	if def, form := s.resolveIn(module, last); def != nil {
 		return def, form
 	}
 	if file := folderOf(module) + ".py"; s.hasEntry(file) {
 		// A program may name the file that defines a name, which the folder re-exports.
-		folder, _ := cutLast(module)
+		folder, _ := api.Split(module)
 		if def, form := s.resolveIn(folder, last); def != nil && def.File == file {
 			return def, form
 		}

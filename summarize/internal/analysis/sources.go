@@ -24,8 +24,6 @@ const (
 	maxProperties  = 3_000_000
 )
 
-var errNotRegular = errors.New("it is not a regular file")
-
 // source is a Python file on one side.
 type source struct {
 	fsys fs.FS
@@ -63,17 +61,12 @@ func (s *source) isGenerated() bool { return s.parsed != nil && s.parsed.Generat
 
 func (s *source) starImports() map[string]bool {
 	if s.stars == nil {
-		s.stars = setOf(s.parsed.StarImports)
+		s.stars = map[string]bool{}
+		for _, module := range s.parsed.StarImports {
+			s.stars[module] = true
+		}
 	}
 	return s.stars
-}
-
-func setOf(names []string) map[string]bool {
-	set := make(map[string]bool, len(names))
-	for _, name := range names {
-		set[name] = true
-	}
-	return set
 }
 
 // tree is the files of one SDK.
@@ -182,7 +175,7 @@ func (s *source) read(shared pyapi.SharedClasses) error {
 		return err
 	}
 	if !entry.Mode.IsFile() {
-		s.unreadable = errNotRegular
+		s.unreadable = errors.New("it is not a regular file")
 		return nil
 	}
 	reader := readers.Get().(*pyapi.Reader)

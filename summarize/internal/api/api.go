@@ -2,7 +2,10 @@
 // their members, and the members' types. Readers such as pyapi fill it in, and apidiff compares it.
 package api
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Index answers questions about one version of an SDK. It may read files on demand, but no answer
 // depends on what it has read so far. It is safe for concurrent use, and its answers are read-only.
@@ -51,6 +54,9 @@ type Facts uint8
 const (
 	// OutputDeprecations are those of nested types' and functions' outputs, which older generators leave out.
 	OutputDeprecations Facts = 1 << iota
+	// InputDeprecations are marked by every generator. An SDK that shows them, and no
+	// OutputDeprecations, therefore comes from an older one.
+	InputDeprecations
 	// FunctionDefaults are the defaults of functions' inputs, which older generators leave out.
 	FunctionDefaults
 	// Replacements are the inputs on which the provider replaces a resource. Only the schema shows them.
@@ -63,6 +69,24 @@ func Join(left, right string) string {
 		return left + right
 	}
 	return left + "." + right
+}
+
+// Split cuts a dotted name before its last part: "ec2.outputs.Disk" gives "ec2.outputs" and "Disk".
+func Split(name string) (parent, last string) {
+	dot := strings.LastIndexByte(name, '.')
+	return name[:max(dot, 0)], name[dot+1:]
+}
+
+// Without returns the names that are not among others.
+func Without(names, others []string) []string {
+	if slices.Equal(names, others) {
+		return nil
+	}
+	drop := make(map[string]bool, len(others))
+	for _, name := range others {
+		drop[name] = true
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return drop[name] })
 }
 
 // Normalize reduces a name to what all its spellings share: "ipv6_cidr" and "ipv6CIDR" become "ipv6cidr".

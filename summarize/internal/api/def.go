@@ -94,6 +94,15 @@ func (d *Def) Members(yield func(*Member) bool) {
 	}
 }
 
+// Refs yields the paths of the SDK's own types that its members mention, once for each mention.
+func (d *Def) Refs(yield func(string) bool) {
+	for member := range d.Members {
+		if !member.Type.yieldRefs(yield) {
+			return
+		}
+	}
+}
+
 // Member is an input, an output or an enum value.
 type Member struct {
 	Name string

@@ -44,13 +44,11 @@ func (t *Type) write(text *strings.Builder) {
 		name, args = "Optional", args[:1]
 	}
 	text.WriteString(name)
-	for i, arg := range args {
-		if i == 0 {
-			text.WriteByte('[')
-		} else {
-			text.WriteString(", ")
-		}
+	separator := "["
+	for _, arg := range args {
+		text.WriteString(separator)
 		arg.write(text)
+		separator = ", "
 	}
 	if len(args) > 0 {
 		text.WriteByte(']')
@@ -83,4 +81,23 @@ func (t *Type) Choices() []*Type {
 		return t.Args
 	}
 	return []*Type{t}
+}
+
+// IsCollection reports whether t is a list or a map.
+func (t *Type) IsCollection() bool { return t.Name == Sequence || t.Name == Mapping }
+
+// Element returns the type of a list's elements or of a map's values, and any other type as it is.
+func (t *Type) Element() *Type {
+	if t != nil && t.IsCollection() && len(t.Args) > 0 {
+		return t.Args[len(t.Args)-1]
+	}
+	return t
+}
+
+// Single returns the type of a list's elements, and any other type as it is.
+func (t *Type) Single() *Type {
+	if t != nil && t.Name == Sequence && len(t.Args) == 1 {
+		return t.Args[0]
+	}
+	return t
 }

@@ -3,7 +3,6 @@ package apidiff
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -18,8 +17,8 @@ const (
 	maxStored      = 10 * maxDifferences
 )
 
-// ErrTooManyDifferences is the only error of Compare.
-var ErrTooManyDifferences = fmt.Errorf("it has more than %d differences", maxDifferences)
+// errTooManyDifferences is the only error of Compare.
+var errTooManyDifferences = fmt.Errorf("it has more than %d differences", maxDifferences)
 
 // Side is one version of an API.
 type Side struct {
@@ -78,7 +77,7 @@ func Compare(before, after Side, language api.Language) ([]*Difference, error) {
 	c.compareLinkedTypes()
 	c.reportTypes(removed, added)
 	if c.hasTooMany() {
-		return nil, ErrTooManyDifferences
+		return nil, errTooManyDifferences
 	}
 	c.markStateOnly()
 	c.judgeReplacements()
@@ -104,6 +103,13 @@ func (c *comparison) report(rule rules.ID, p pair) *Difference {
 	if len(c.differences) <= maxStored {
 		c.differences = append(c.differences, d)
 	}
+	return d
+}
+
+// reportMember is report for a difference in one member. The side that lacks it has nil.
+func (c *comparison) reportMember(rule rules.ID, p pair, part Part, old, current *api.Member) *Difference {
+	d := c.report(rule, p)
+	d.Part, d.OldMember, d.NewMember = part, old, current
 	return d
 }
 
@@ -139,12 +145,9 @@ func (c *comparison) reportLone(p pair, other names, earlier map[string]*Differe
 		class, method, _ := strings.Cut(def.Name, ".")
 		owner := other.find(&api.Def{Kind: api.Class, Module: def.Module, Name: class, File: def.File, HandWritten: def.HandWritten})
 		p.cause = earlier[api.Join(def.Module, class)]
-		switch {
-		case owner == nil:
-			c.report(rule, p) // with its class, or from the successor of one that moved
-		case owner.Kind == api.Variable, method == "get" && !owner.HandWritten:
-			// An imported class may have any method, and a generated resource has get without a definition of it.
-		default:
+		// An imported class may have any method, and a generated resource has get without a definition of it.
+		mayHaveIt := owner != nil && (owner.Kind == api.Variable || method == "get" && !owner.HandWritten)
+		if !mayHaveIt {
 			c.report(rule, p)
 		}
 	default:
@@ -154,16 +157,4 @@ func (c *comparison) reportLone(p pair, other names, earlier map[string]*Differe
 			d.repeatDeprecation(definitionDeprecation(def))
 		}
 	}
-}
-
-// without returns the names that are not among others.
-func without(names, others []string) []string {
-	if slices.Equal(names, others) {
-		return nil
-	}
-	drop := make(map[string]bool, len(others))
-	for _, name := range others {
-		drop[name] = true
-	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return drop[name] })
 }

@@ -69,12 +69,12 @@ func (c *comparison) compareAliases(p pair) {
 	if !slices.Equal(p.old.Aliases, p.new.Aliases) {
 		c.reportUnnoticeable(p)
 	}
-	for _, alias := range without(p.old.Aliases, p.new.Aliases) {
+	for _, alias := range api.Without(p.old.Aliases, p.new.Aliases) {
 		if alias != p.new.Token {
 			c.report(rules.AliasRemoved, p).Before = alias
 		}
 	}
-	for _, alias := range without(p.new.Aliases, p.old.Aliases) {
+	for _, alias := range api.Without(p.new.Aliases, p.old.Aliases) {
 		if alias != p.old.Token {
 			c.report(rules.AliasAdded, p).After = alias
 		}
@@ -87,11 +87,11 @@ func (c *comparison) comparePositions(p pair) {
 	if p.old.HandWritten != p.new.HandWritten || len(after) >= len(before) && slices.Equal(before, after[:len(before)]) {
 		return
 	}
-	gone, come := without(before, after), without(after, before)
+	gone, come := api.Without(before, after), api.Without(after, before)
 	nowByNameOnly := slices.ContainsFunc(gone, func(name string) bool { return p.new.Input(name) != nil })
 	var rule rules.ID
 	switch {
-	case nowByNameOnly, !slices.Equal(without(before, gone), without(after, come)):
+	case nowByNameOnly, !slices.Equal(api.Without(before, gone), api.Without(after, come)):
 		rule = rules.ParametersReordered
 	case len(gone) == 0:
 		rule = rules.ParametersShifted
@@ -108,8 +108,8 @@ func (c *comparison) compareEnums(p pair) {
 		d.Before, d.After = p.old.Base, p.new.Base
 	}
 	report := func(rule rules.ID, old, current *api.Member, before, after string) *Difference {
-		d := c.report(rule, p)
-		d.Part, d.OldMember, d.NewMember, d.Before, d.After = Output, old, current, before, after
+		d := c.reportMember(rule, p, Output, old, current)
+		d.Before, d.After = before, after
 		return d
 	}
 	byValue := map[string]*api.Member{}

@@ -59,7 +59,7 @@ func (d *Difference) Names() (owner, member, newMember string) {
 		owner, member, _ = strings.Cut(owner, ".")
 	case d.Rule == rules.TypeRemoved && d.Old.Kind == api.Resource:
 		owner = d.Old.ArgsClass
-	case d.isRename():
+	case d.ChangesName():
 		member, newMember = d.OldMember.Keyword(), d.NewMember.Keyword()
 	case d.OldMember != nil, d.NewMember != nil:
 		member = cmp.Or(d.OldMember, d.NewMember).Keyword() + d.Below
@@ -67,7 +67,13 @@ func (d *Difference) Names() (owner, member, newMember string) {
 	return owner, member, newMember
 }
 
-func (d *Difference) isRename() bool {
+// IsBreaking reports whether the rule's own level is breaking, whatever a config sets.
+func (d *Difference) IsBreaking() bool {
+	return d.Rule != "" && rules.Get(d.Rule).Level == rules.Breaking
+}
+
+// ChangesName reports whether both sides have the member, under different names.
+func (d *Difference) ChangesName() bool {
 	return d.OldMember != nil && d.NewMember != nil && d.OldMember.Name != d.NewMember.Name
 }
 

@@ -125,7 +125,7 @@ func indirectCauses(differences []*Difference) map[origin]*Difference {
 			continue
 		}
 		causes[origin{member: o.member, aspect: o.aspect}] = d
-		if d.isRename() && d.Evidence != "" {
+		if d.ChangesName() && d.Evidence != "" {
 			// Config shows a rename as one name gone and another new.
 			causes[origin{member: d.OldMember.Name, aspect: rules.Presence}] = d
 			causes[origin{member: d.NewMember.Name, aspect: rules.Presence}] = d
@@ -144,7 +144,7 @@ func (d *Difference) isMoreSevereThan(other *Difference) bool {
 	if (d.Part == State) != (other.Part == State) {
 		return other.Part == State
 	}
-	level, otherLevel := slices.Index(rules.Levels, rules.Get(d.Rule).Level), slices.Index(rules.Levels, rules.Get(other.Rule).Level)
+	level, otherLevel := rules.Get(d.Rule).Level.Rank(), rules.Get(other.Rule).Level.Rank()
 	return level < otherLevel || level == otherLevel && d.Part == Input && other.Part != Input
 }
 
@@ -173,7 +173,7 @@ func (f Finding) mentionSuccessorBreaks() {
 	const maxNames = 3
 	var names []string
 	for _, d := range f.Differences {
-		if d != f.Lead && f.Lead.Successor != nil && d.Old == f.Lead.Old && d.Part != Whole && rules.Get(d.Rule).Level == rules.Breaking {
+		if d != f.Lead && f.Lead.Successor != nil && d.Old == f.Lead.Old && d.Part != Whole && d.IsBreaking() {
 			names = append(names, cmp.Or(d.OldMember, d.NewMember).Keyword())
 		}
 	}

@@ -46,9 +46,8 @@ func (c *comparison) judgeSwitch(d *Difference) {
 	trial.compareContents(pair{old: d.New, new: d.Successor})
 	trial.compareLinkedTypes()
 	note, spared := identityNote(d.New, d.Successor, trial.changedInputs()[d.New])
-	breaks := func(d *Difference) bool { return d.Rule != "" && rules.Get(d.Rule).Level == rules.Breaking }
 	switch {
-	case spared && slices.ContainsFunc(trial.differences, breaks):
+	case spared && slices.ContainsFunc(trial.differences, (*Difference).IsBreaking):
 		note = "An alias spares it from being replaced, but the properties differ."
 	case spared:
 		note = "An alias spares it from being replaced, so the switch is safe."

@@ -47,7 +47,8 @@ func newNames(defs []*api.Def) names {
 func (n names) find(def *api.Def) *api.Def {
 	found := n.byModule[name{def.Module, def.Name, def.IsType()}]
 	// A hand-written name stays the same one when its folder starts or stops re-exporting its file.
-	if inFile := n.byFile[name{def.File, def.Name, false}]; found == nil && inFile != nil && (inFile.HandWritten || def.HandWritten) {
+	inFile := n.byFile[name{def.File, def.Name, false}]
+	if found == nil && inFile != nil && (inFile.HandWritten || def.HandWritten) {
 		found = inFile
 	}
 	if found == nil || !sameFamily(def, found) {

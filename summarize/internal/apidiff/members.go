@@ -75,6 +75,7 @@ func (m memberComparison) isInheritedID(member *api.Member) bool {
 	return member.Name == "id" && m.part == Output && m.defs.new.HasID
 }
 
+// pick chooses the rule for the part that is being compared.
 func (m memberComparison) pick(input, output, config rules.ID) rules.ID {
 	switch {
 	case m.part != Output:
@@ -170,8 +171,7 @@ func (m memberComparison) hidesDeprecation(old *api.Member) bool {
 }
 
 func (m memberComparison) report(rule rules.ID, old, current *api.Member) *Difference {
-	d := m.c.report(rule, m.defs)
-	d.Part, d.OldMember, d.NewMember = m.part, old, current
+	d := m.c.reportMember(rule, m.defs, m.part, old, current)
 	if old != nil {
 		d.Before = m.c.language.Describe(old)
 	}

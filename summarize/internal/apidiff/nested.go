@@ -22,7 +22,7 @@ func (c *comparison) reportTypes(removed, added []*api.Def) {
 			gone.explainMembers(d.Old, d)
 			come.explainMembers(d.New, d)
 		}
-		if d.OldMember != nil && (rules.Get(d.Rule).Level == rules.Breaking || d.Rule == rules.OutputTypeNarrowed) {
+		if d.OldMember != nil && (d.IsBreaking() || d.Rule == rules.OutputTypeNarrowed) {
 			gone.explain(d.OldMember.Type, d)
 		}
 		if d.NewMember != nil {
@@ -64,10 +64,8 @@ func (c *comparison) reportLoneTypes(defs []*api.Def, rule rules.ID) loneTypes {
 				l.configTypes[singular] = name
 			}
 		}
-		for member := range def.Members {
-			for ref := range member.Type.Refs() {
-				l.isNested[c.language.SchemaType(ref)] = true
-			}
+		for ref := range def.Refs {
+			l.isNested[c.language.SchemaType(ref)] = true
 		}
 	}
 	return l

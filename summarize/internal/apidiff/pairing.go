@@ -99,7 +99,7 @@ func (m memberComparison) sameShape(old, current *api.Type) bool {
 
 func differByAWord(a, b string) bool {
 	left, right := wordsOf(a), wordsOf(b)
-	return len(without(left, right))+len(without(right, left)) == 1 && len(left) > 0 && len(right) > 0
+	return len(api.Without(left, right))+len(api.Without(right, left)) == 1 && len(left) > 0 && len(right) > 0
 }
 
 // hashKey spells a description's hash for uniqueBy, as "" for none.

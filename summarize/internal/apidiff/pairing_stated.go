@@ -28,7 +28,7 @@ func (p *pairing) pairByDeprecation(news []*api.Member) {
 	})
 	for old, successor := range named {
 		current := find(successor.name)
-		before, after := elementOf(old.Type), elementOf(current.Type)
+		before, after := old.Type.Single(), current.Type.Single()
 		alike := p.m.sameShape(before, after)
 		bothBlocks := before != nil && after != nil && before.Ref != "" && after.Ref != ""
 		same, possible := sameValues(old, current)
@@ -49,17 +49,9 @@ func sameValues(old, current *api.Member) (same, possible bool) {
 		return false, false
 	case old.Type != nil && old.Type.Name == "bool":
 		// A switch with other words in its name may be turned around: isolated_network and public_network.
-		return false, len(without(before, after)) == 0 || len(without(after, before)) == 0
+		return false, len(api.Without(before, after)) == 0 || len(api.Without(after, before)) == 0
 	}
 	// An id under another name is often the id of something else.
 	isID := len(wordsAmong(old.Name, []string{"id", "ids", "uuid", "arn", "urn"})) > 0
 	return !isID && slices.Equal(wordsAmong(old.Name, valueKinds), wordsAmong(current.Name, valueKinds)), true
-}
-
-// elementOf returns the type of a list's elements, and any other type as it is.
-func elementOf(t *api.Type) *api.Type {
-	if t != nil && t.Name == api.Sequence && len(t.Args) == 1 {
-		return t.Args[0]
-	}
-	return t
 }

@@ -62,8 +62,7 @@ func (m memberComparison) findRenames(removed, added []*api.Member) (stillRemove
 func (c *comparison) compareNameParameters(p pair) {
 	before, after := p.old.NameParameter, p.new.NameParameter
 	if before != after && before != "" && after != "" {
-		d := c.report(rules.InputRenamed, p)
-		d.Part, d.OldMember, d.NewMember = Input, &api.Member{Name: before, Lines: p.old.Lines}, &api.Member{Name: after, Lines: p.new.Lines}
+		d := c.reportMember(rules.InputRenamed, p, Input, &api.Member{Name: before, Lines: p.old.Lines}, &api.Member{Name: after, Lines: p.new.Lines})
 		d.Evidence, d.Detail = ByPosition, "It is the first argument, the resource's name. "+renameNotes[ByPosition]
 	}
 }

@@ -21,14 +21,14 @@ func (m memberComparison) compareReplaces(old, current *api.Member) {
 	}
 	isInput := func(property string) bool { return api.Normalize(property) == api.Normalize(current.Name) }
 	if !slices.ContainsFunc(unmarked.ReplaceOnChanges, isInput) {
-		m.c.reportReplacement(rule, m.defs, old, current)
+		m.c.reportMember(rule, m.defs, Input, old, current)
 	}
 }
 
 // compareReplaceOnChanges compares the option by which the SDK itself asks for a replacement. That
 // makes no difference for an input that the provider replaces on anyway.
 func (c *comparison) compareReplaceOnChanges(p pair) {
-	gained, lost := without(p.new.ReplaceOnChanges, p.old.ReplaceOnChanges), without(p.old.ReplaceOnChanges, p.new.ReplaceOnChanges)
+	gained, lost := api.Without(p.new.ReplaceOnChanges, p.old.ReplaceOnChanges), api.Without(p.old.ReplaceOnChanges, p.new.ReplaceOnChanges)
 	if len(gained)+len(lost) == 0 {
 		return
 	}
@@ -46,15 +46,9 @@ func (c *comparison) compareReplaceOnChanges(p pair) {
 			rule, unmarked = rules.InputNoLongerReplaces, current
 		}
 		if old != nil && current != nil && (below != "" || !unmarked.Replaces) {
-			c.reportReplacement(rule, p, old, current).Below = below
+			c.reportMember(rule, p, Input, old, current).Below = below
 		}
 	}
-}
-
-func (c *comparison) reportReplacement(rule rules.ID, p pair, old, current *api.Member) *Difference {
-	d := c.report(rule, p)
-	d.Part, d.OldMember, d.NewMember = Input, old, current
-	return d
 }
 
 // byNormalName indexes a definition's members by [api.Normalize]. An input comes before the output of its name.

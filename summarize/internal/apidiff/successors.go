@@ -107,7 +107,7 @@ func namedIn(def *api.Def, byName map[string]*api.Def) *api.Def {
 	for i := range parts {
 		parts[i], _, _ = strings.Cut(parts[i], "/")
 	}
-	parts = without(parts, []string{"index"})
+	parts = api.Without(parts, []string{"index"})
 	_, afterProvider, _ := strings.Cut(successor.name, "_")
 	candidates := []string{def.Module + "." + successor.name, strings.Join(parts, "."), strings.Join(parts[min(1, len(parts)):], ".")}
 	if len(parts) == 1 {

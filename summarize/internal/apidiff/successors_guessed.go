@@ -33,7 +33,7 @@ func (s *successors) likely(old *api.Def, goneByLikeness map[string]*api.Def) su
 		plausible := isNew || evidence == ByDescription || old.Deprecation != ""
 		if evidence == ByShape {
 			words := wordsOf(old.Name)
-			sharesAWord := len(without(words, wordsOf(def.Name))) < len(words)
+			sharesAWord := len(api.Without(words, wordsOf(def.Name))) < len(words)
 			plausible = plausible && (sharesAWord || isNew && (old.Docs.Hash == 0 || def.Docs.Hash == 0))
 		}
 		if plausible {

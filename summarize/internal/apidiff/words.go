@@ -17,7 +17,7 @@ func wordsOf(name string) []string {
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}
-	words = without(words, []string{"get", "is", "enable", "enabled"})
+	words = api.Without(words, []string{"get", "is", "enable", "enabled"})
 	slices.Sort(words)
 	return slices.Compact(words)
 }
@@ -40,7 +40,7 @@ func wordsAmong(name string, list []string) []string {
 // meanOtherThings reports whether two names say that their values are not interchangeable.
 func meanOtherThings(a, b string) bool {
 	left, right := wordsAmong(a, valueKinds), wordsAmong(b, valueKinds)
-	otherKinds := len(without(left, right)) > 0 && len(without(right, left)) > 0
+	otherKinds := len(api.Without(left, right)) > 0 && len(api.Without(right, left)) > 0
 	return otherKinds || len(wordsAmong(a, negations))%2 != len(wordsAmong(b, negations))%2
 }
 
@@ -71,6 +71,6 @@ func propertyNames(def *api.Def) []string {
 // mostlyAlike reports whether two definitions share two thirds of their properties.
 func mostlyAlike(a, b *api.Def) bool {
 	left, right := propertyNames(a), propertyNames(b)
-	shared := len(left) - len(without(left, right))
+	shared := len(left) - len(api.Without(left, right))
 	return 3*shared >= 2*max(len(left), len(right))
 }

@@ -161,10 +161,10 @@ func (r *Reader) named(name string) *api.Type {
 	case "str", "int", "float", "bool", "list", "dict", "bytes", api.Any, api.None:
 		return &api.Type{Name: name}
 	}
-	qualifier, class, isQualified := cutLast(name)
+	qualifier, class := api.Split(name)
 	var ref string
 	switch first, _, _ := strings.Cut(qualifier, "."); {
-	case !isQualified, first == outputsModule, first != "" && first[0] >= 'A' && first[0] <= 'Z':
+	case class == name, first == outputsModule, first != "" && first[0] >= 'A' && first[0] <= 'Z':
 		return &api.Type{Name: name, Ref: api.Join(r.module, name)}
 	case first == "_root_inputs", first == "_root_enums":
 		ref = class
@@ -181,11 +181,6 @@ func (r *Reader) named(name string) *api.Type {
 		class = api.Join(outputsModule, class)
 	}
 	return &api.Type{Name: class, Ref: ref}
-}
-
-func cutLast(name string) (qualifier, last string, found bool) {
-	dot := strings.LastIndexByte(name, '.')
-	return name[:max(dot, 0)], name[dot+1:], dot >= 0
 }
 
 // dottedEnd returns the index after the dotted name at start, or start if there is none.

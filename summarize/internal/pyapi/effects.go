@@ -141,7 +141,7 @@ func passArgument(r *Reader, c *captures) {
 }
 
 func deprecateInput(r *Reader, c *captures) {
-	r.file.DeprecatesInputs = true
+	r.file.Shows |= api.InputDeprecations
 	message := deprecationText(c.text)
 	if input := r.input(c.name); input != nil {
 		input.Deprecation = message

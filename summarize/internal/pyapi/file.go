@@ -47,9 +47,6 @@ type File struct {
 	GeneratorHash Hash
 	// Shows are the kinds of fact that the file is seen to have.
 	Shows api.Facts
-	// DeprecatesInputs is set if the file marks an input as deprecated. Every generator does that,
-	// so an SDK that marks no output along with it comes from an older one.
-	DeprecatesInputs bool
 }
 
 // Hash stands for some content within one process. It is 0 for none.

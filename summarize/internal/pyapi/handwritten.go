@@ -131,7 +131,7 @@ func (r *Reader) handWrittenClass(c class, marks decorators) {
 
 // enumBase returns the type that an enum's values also have, or "".
 func enumBase(bases []string) string {
-	switch _, first, _ := cutLast(bases[0]); {
+	switch _, first := api.Split(bases[0]); {
 	case first == "StrEnum":
 		return "str"
 	case first == "IntEnum", first == "IntFlag":

@@ -41,7 +41,7 @@ func isGeneratedImport(text string) bool {
 	if parts == nil {
 		return absoluteImport.MatchString(text)
 	}
-	_, module, _ := cutLast(parts[2])
+	_, module := api.Split(parts[2])
 	name, alias := parts[3], parts[5]
 	switch {
 	case name == "*":

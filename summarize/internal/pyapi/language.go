@@ -24,8 +24,8 @@ func (Python) Accepts(wanted, given string) bool {
 
 // SchemaType gives XArgs, outputs.X and outputs.XResult one name.
 func (Python) SchemaType(ref string) string {
-	module, name, _ := cutLast(ref)
-	if outer, last, _ := cutLast(module); last == outputsModule {
+	module, name := api.Split(ref)
+	if outer, last := api.Split(module); last == outputsModule {
 		module = outer
 	}
 	if module == api.ConfigName {

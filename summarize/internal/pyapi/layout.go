@@ -27,11 +27,11 @@ func nextStatement(scanner *pytoken.Scanner) pytoken.Tokens {
 	if !found {
 		return tokens
 	}
-	return withoutKindless(tokens)
+	return withoutDropped(tokens)
 }
 
-// withoutKindless removes the tokens that have no Kind, and corrects the spans of the others.
-func withoutKindless(tokens pytoken.Tokens) pytoken.Tokens {
+// withoutDropped removes the tokens whose Kind was set to 0, and corrects the spans of the others.
+func withoutDropped(tokens pytoken.Tokens) pytoken.Tokens {
 	type bracket struct{ newStart, oldEnd int }
 	var open []bracket
 	kept := tokens[:0]

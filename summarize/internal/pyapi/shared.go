@@ -24,7 +24,6 @@ type sharedClass struct {
 	variants         []variantHash
 	statements       int
 	shows            api.Facts
-	deprecatesInputs bool
 }
 
 func firstLineHash(text string) uint64 {
@@ -50,17 +49,17 @@ func (r *Reader) readShared(shared SharedClasses) (more bool) {
 	}
 
 	before, facts, docs := *r.file, len(r.forwarding), len(r.docs)
-	r.file.Shows, r.file.DeprecatesInputs = 0, false
+	r.file.Shows = 0
 	more = r.readStatement()
 	size := len(text) - len(r.scanner.Rest())
 	class := &sharedClass{
 		size: size, sum: classSum(text[:size], marks), line: line,
 		defs: slices.Clone(r.file.Defs[len(before.Defs):]), variants: slices.Clone(r.file.variantHashes[len(before.variantHashes):]),
 		forwarding: slices.Clone(r.forwarding[facts:]), docs: slices.Clone(r.docs[docs:]),
-		statements: r.file.Statements - before.Statements, shows: r.file.Shows, deprecatesInputs: r.file.DeprecatesInputs,
+		statements: r.file.Statements - before.Statements, shows: r.file.Shows,
 	}
-	r.file.Shows, r.file.DeprecatesInputs = r.file.Shows|before.Shows, r.file.DeprecatesInputs || before.DeprecatesInputs
-	// Other classes than plain types depend on what stands around them.
+	r.file.Shows |= before.Shows
+	// Only a plain type can be shared, as other classes depend on what stands around them.
 	isPlain := r.file.UnknownCodeHash == before.UnknownCodeHash && r.config == nil && !slices.ContainsFunc(class.defs, func(def *api.Def) bool { return !def.IsType() })
 	if more && isPlain {
 		shared[key] = class
@@ -81,7 +80,7 @@ func (r *Reader) reuse(class *sharedClass, down int32) {
 	r.forwarding, r.docs = append(r.forwarding, class.forwarding...), append(r.docs, class.docs...)
 	r.file.variantHashes = append(r.file.variantHashes, class.variants...)
 	r.file.Statements += class.statements
-	r.file.Shows, r.file.DeprecatesInputs = r.file.Shows|class.shows, r.file.DeprecatesInputs || class.deprecatesInputs
+	r.file.Shows |= class.shows
 	r.marks = decorators{}
 }
 

@@ -1,6 +1,8 @@
 package pyapi
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
@@ -64,12 +66,7 @@ func afterTypeParameters(head pytoken.Tokens) int {
 }
 
 func (c class) extends(suffix string) bool {
-	for _, base := range c.bases {
-		if strings.HasSuffix(base, suffix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c.bases, func(base string) bool { return strings.HasSuffix(base, suffix) })
 }
 
 // param is a named parameter of a function.
@@ -152,11 +149,7 @@ func (r *Reader) decorator(statement pytoken.Tokens, marks *decorators) {
 }
 
 func deprecationText(message string) string {
-	message = strings.Join(strings.Fields(message), " ")
-	if message == "" {
-		return "Deprecated."
-	}
-	return message
+	return cmp.Or(strings.Join(strings.Fields(message), " "), "Deprecated.")
 }
 
 // lines returns the lines that some tokens stand on.

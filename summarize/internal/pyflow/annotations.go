@@ -26,11 +26,7 @@ const (
 )
 
 func (o outside) typeShape() typeShape {
-	name := string(o)
-	from, last := "", name
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 {
-		from, last = name[:dot], name[dot+1:]
-	}
+	from, last := api.Split(string(o))
 	if !slices.Contains([]string{"", "typing", "collections", "collections.abc", "pulumi"}, from) {
 		return notAType
 	}

@@ -157,7 +157,10 @@ func (p *pass) propertyAttribute(property Property, a access, read *Read) Values
 	p.recordStep(property, AsObject, a.span, nil)
 	if len(objects) == 0 {
 		read.FromOther = true
-		return Values{scalarOrUnknown(property.Type)}
+		if property.Type.Name == string(Str) {
+			return someText
+		}
+		return unknown
 	}
 	var values Values
 	for _, object := range objects {
@@ -166,33 +169,16 @@ func (p *pass) propertyAttribute(property Property, a access, read *Read) Values
 	return values
 }
 
-func scalarOrUnknown(t *api.Type) Value {
-	if t.Name == string(Str) {
-		return Str
-	}
-	return Unknown{}
-}
-
 // objectsIn returns the SDK's objects that a type can be. A list counts as its elements, because
 // the program may already be written for a side on which it is a single value.
 func (p *pass) objectsIn(t *api.Type) []Object {
 	var objects []Object
 	for _, choice := range t.Choices() {
-		if choice.Name == api.Sequence && len(choice.Args) == 1 {
-			choice = choice.Args[0]
-		}
-		if def := p.follower.referenced(choice); def != nil {
+		if def := p.follower.sdk.Referenced(choice.Single().Ref); def != nil {
 			objects = append(objects, Object{def, api.Itself})
 		}
 	}
 	return objects
-}
-
-func (f *follower) referenced(t *api.Type) *api.Def {
-	if t.Ref == "" {
-		return nil
-	}
-	return f.sdk.Referenced(t.Ref)
 }
 
 // recordStep records what is done with a property. at is the expression that does it, if any.
@@ -221,7 +207,7 @@ func (p *pass) setAttribute(owners Values, set Argument, at pysyntax.Node) {
 		case *class:
 			p.write(o.field(set.Name), set.Values, at)
 		case module:
-			if u := p.follower.modules[p.follower.program.fileOf(string(o))]; u != nil {
+			if u := p.follower.unitOf(o); u != nil {
 				p.write(&u.scope.variable(set.Name).ever, set.Values, at)
 			}
 		case Object:

@@ -101,19 +101,19 @@ func (p *pass) try(s *pysyntax.Try) {
 		})
 	}
 	// A handler can start after any part of the body.
-	p.either(func() {
+	p.perhaps(func() {
 		p.whileGuarded(expectsMissingName, func() { p.block(s.Body) })
 		p.block(s.Else)
 		p.flow.ended = false
-	}, func() {})
+	})
 	for _, handler := range s.Handlers {
-		p.either(func() {
+		p.perhaps(func() {
 			p.eval(handler.Type)
 			if handler.Name.Name != "" {
 				p.bind(handler.Name.Name, unknown, handler)
 			}
 			p.whileGuarded(expectsMissingName, func() { p.block(handler.Body) })
-		}, func() {})
+		})
 	}
 	p.block(s.Finally)
 }

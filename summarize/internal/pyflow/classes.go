@@ -198,16 +198,11 @@ func (p *pass) fillFields(c *class, l lineage, args *Arguments, at pysyntax.Node
 	for _, star := range args.Starred {
 		p.escape(star.Values, at)
 	}
-	for _, spread := range args.Spread {
-		for _, name := range order {
-			for _, mapping := range spread.Values {
-				values := unknown
-				if container, isContainer := mapping.(*Container); isContainer {
-					values = p.valueAt(container, name)
-				}
-				p.write(c.field(name), values, at)
-			}
-		}
+	if len(args.Spread) == 0 {
+		return
+	}
+	for _, name := range order {
+		p.write(c.field(name), p.withSpread(nil, args, name), at)
 	}
 }
 

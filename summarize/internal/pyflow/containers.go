@@ -1,7 +1,6 @@
 package pyflow
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
@@ -59,11 +58,13 @@ func (c *Container) Entries(yield func(*Entry) bool) {
 
 // Parts yields, for each mapping that was merged into this one, the values that it can be.
 func (c *Container) Parts(yield func(Values) bool) {
-	for _, part := range c.parts.values {
-		if part, isPart := part.(*cell); !isPart {
+	for _, value := range c.parts.values {
+		part, isPart := value.(*cell)
+		if !isPart { // the parts did not all fit into their cell
 			yield(unknown)
 			return
-		} else if !yield(part.values) {
+		}
+		if !yield(part.values) {
 			return
 		}
 	}
@@ -79,16 +80,6 @@ func (c *Container) Unkeyed() Values {
 		values = union(values, c.elements[i].values)
 	}
 	return values
-}
-
-func containers(values Values) iter.Seq[*Container] {
-	return func(yield func(*Container) bool) {
-		for _, value := range values {
-			if container, isContainer := value.(*Container); isContainer && !yield(container) {
-				return
-			}
-		}
-	}
 }
 
 func (p *pass) container(node pysyntax.Node, part any, mapping bool) *Container {

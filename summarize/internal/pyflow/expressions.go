@@ -41,7 +41,7 @@ func (p *pass) eval(expr pysyntax.Expr) Values {
 	case *pysyntax.Comp:
 		return p.comprehension(e)
 	case *pysyntax.Lambda:
-		return Values{p.defineLambda(e)}
+		return Values{p.declareFunction(e, e.Params)}
 	case *pysyntax.BoolOp:
 		return p.boolOp(e.Op, e.Values)
 	case *pysyntax.BinOp:
@@ -81,13 +81,13 @@ func (p *pass) name(e *pysyntax.Name) Values {
 	var values Values
 	if v := p.scope.find(e.ID); v != nil {
 		values = p.load(v)
-	} else if module := p.scope.module(); len(module.stars.values) > 0 {
-		values = p.fromStars(module, e.ID, map[*scope]bool{})
+	} else {
+		if module := p.scope.module(); len(module.stars.values) > 0 {
+			values = p.fromStars(module, e.ID, map[*scope]bool{})
+		}
 		if len(values) == 0 {
 			return Values{outside(e.ID)}
 		}
-	} else {
-		return Values{outside(e.ID)}
 	}
 	for _, value := range values {
 		// A variable that the program has put a class into is no mention of the class.
@@ -138,7 +138,7 @@ func (p *pass) fields(fields []*pysyntax.Field) {
 // boolOp evaluates "a and b" or "a or b", where b sees what a has shown.
 func (p *pass) boolOp(op string, operands []pysyntax.Expr) Values {
 	var values Values
-	p.either(func() {
+	p.perhaps(func() {
 		for i, operand := range operands {
 			result := p.eval(operand)
 			switch {
@@ -151,7 +151,7 @@ func (p *pass) boolOp(op string, operands []pysyntax.Expr) Values {
 			}
 			p.narrow(operand, op == "and")
 		}
-	}, func() {})
+	})
 	return values
 }
 
@@ -202,7 +202,7 @@ func (p *pass) compare(e *pysyntax.Compare) {
 	for i, operand := range e.Comparators {
 		right := p.eval(operand)
 		if strings.HasSuffix(e.Ops[i], "in") {
-			for container := range containers(right) {
+			for container := range right.Containers {
 				p.lookUp(container, left)
 			}
 		}
@@ -216,7 +216,7 @@ func (p *pass) comprehension(e *pysyntax.Comp) Values {
 	defer func() { p.scope = outer }()
 	result := p.container(e, nil, e.Kind == pysyntax.DictComp)
 	filtered := filteredMapping(e)
-	p.either(func() {
+	p.perhaps(func() {
 		for _, clause := range e.Clauses {
 			p.assign(clause.Target, p.iterate(p.eval(clause.Iter), clause.Iter), nil)
 			for _, condition := range clause.Ifs {
@@ -232,7 +232,7 @@ func (p *pass) comprehension(e *pysyntax.Comp) Values {
 		}
 		result.Open = result.Mapping
 		p.write(&result.rest, elements, e)
-	}, func() {})
+	})
 	return Values{result}
 }
 

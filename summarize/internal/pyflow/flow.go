@@ -58,9 +58,9 @@ func (p *pass) either(branches ...func()) {
 		}
 		for _, step := range slices.Backward(p.flow.undo[start:]) {
 			v := step.variable
-			so, seen := outcomes[v]
-			if !p.flow.ended && (!seen || so.lastBranch != i) {
-				outcomes[v] = outcome{union(so.values, v.now.values), so.branches + 1, i}
+			merged, seen := outcomes[v]
+			if !p.flow.ended && (!seen || merged.lastBranch != i) {
+				outcomes[v] = outcome{union(merged.values, v.now.values), merged.branches + 1, i}
 				if !seen {
 					changed = append(changed, v)
 				}
@@ -72,17 +72,20 @@ func (p *pass) either(branches ...func()) {
 	p.flow.ended = endedBefore || surviving == 0
 	p.follower.workLeft -= len(changed)
 	for _, v := range changed {
-		so := outcomes[v]
-		if so.branches < surviving && v.now.tick != 0 {
-			so.values = union(so.values, p.load(v))
+		merged := outcomes[v]
+		if merged.branches < surviving && v.now.tick != 0 {
+			merged.values = union(merged.values, p.load(v))
 		}
-		p.flow.set(v, so.values)
+		p.flow.set(v, merged.values)
 	}
 }
 
+// perhaps goes through code that may or may not run.
+func (p *pass) perhaps(branch func()) { p.either(branch, func() {}) }
+
 // repeat goes through the body of a loop, which may run any number of times.
 func (p *pass) repeat(node pysyntax.Node, body func()) {
-	p.either(func() {
+	p.perhaps(func() {
 		p.flow.tick++
 		l := &loop{node: node, startTick: p.flow.tick}
 		p.flow.loops = append(p.flow.loops, l)
@@ -94,5 +97,5 @@ func (p *pass) repeat(node pysyntax.Node, body func()) {
 				p.write(once(p, node, v, newCell), v.now.values, node)
 			}
 		}
-	}, func() {})
+	})
 }

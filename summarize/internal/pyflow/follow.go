@@ -15,7 +15,7 @@ type SDK interface {
 	IsMentionedIn(source string) bool
 	// Resolve is as in api.Index.
 	Resolve(name string) (*api.Def, api.Form)
-	// Referenced returns the type or resource that an api.Type.Ref stands for, or nil.
+	// Referenced returns the type or resource that an api.Type.Ref stands for. It is nil for an empty or unknown one.
 	Referenced(ref string) *api.Def
 	// Readable returns the member that reading a name from an object gives, or nil.
 	Readable(object Object, name string) *api.Member
@@ -109,6 +109,9 @@ func (f *follower) newUnit(file *File, parent *scope) *unit {
 	}
 	return u
 }
+
+// unitOf returns nil for a module that has no file, or whose file does not parse.
+func (f *follower) unitOf(m module) *unit { return f.modules[f.program.fileOf(string(m))] }
 
 func (f *follower) enqueue(u *unit) {
 	if !u.queued {

@@ -56,8 +56,6 @@ func (p *pass) declareFunction(node pysyntax.Node, params []*pysyntax.Param) *fu
 	return f
 }
 
-func (p *pass) defineLambda(e *pysyntax.Lambda) *function { return p.declareFunction(e, e.Params) }
-
 // defineFunction binds the function's name. A decorator is taken to keep what the function does.
 func (p *pass) defineFunction(s *pysyntax.FunctionDef) {
 	f := p.declareFunction(s, s.Params)
@@ -85,12 +83,11 @@ func (p *pass) defineFunction(s *pysyntax.FunctionDef) {
 	if f.class != nil && f.kind != staticMethod && len(f.parameters) > 0 {
 		p.write(&f.parameters[0].passed, Values{f.bindTo(instance{f.class}).self}, s)
 	}
-	if isSetter && f.class != nil && len(f.parameters) > 1 {
-		f.called = true
-		p.write(&f.parameters[1].passed, p.read(f.class.field(s.Name.Name)), s)
-	}
 	if !isSetter {
 		p.bind(s.Name.Name, Values{f}, s)
+	} else if f.class != nil && len(f.parameters) > 1 {
+		f.called = true
+		p.write(&f.parameters[1].passed, p.read(f.class.field(s.Name.Name)), s)
 	}
 }
 
@@ -199,11 +196,15 @@ func (p *pass) keywordFor(parameter *parameter, args *Arguments) Values {
 			return keyword.Values
 		}
 	}
-	values := p.read(&parameter.defaults)
+	return p.withSpread(p.read(&parameter.defaults), args, name)
+}
+
+// withSpread adds to values what a call's **mappings can have under a key.
+func (p *pass) withSpread(values Values, args *Arguments, key string) Values {
 	for _, spread := range args.Spread {
 		for _, mapping := range spread.Values {
 			if container, isContainer := mapping.(*Container); isContainer {
-				values = p.union(values, p.valueAt(container, name))
+				values = p.union(values, p.valueAt(container, key))
 			} else {
 				values = p.union(values, unknown)
 			}

@@ -131,19 +131,18 @@ func (p *pass) moduleAttribute(m module, name string) Values {
 	var values Values
 	program := p.follower.program
 	inner := path.Join(string(m), name)
-	if program.folders[string(m)] || m == "." {
-		if program.hasModule(inner) {
-			values = Values{p.visitModule(inner)}
-		}
+	if (program.folders[string(m)] || m == ".") && program.hasModule(inner) {
+		values = Values{p.visitModule(inner)}
 	}
-	u := p.follower.modules[program.fileOf(string(m))]
+	u := p.follower.unitOf(m)
 	if u == nil {
 		return orUnknown(values)
 	}
-	if v := u.scope.variable(name); !v.bound {
+	v := u.scope.variable(name)
+	if !v.bound {
 		values = p.union(values, p.fromStars(u.scope, name, map[*scope]bool{}))
 	}
-	return p.union(values, p.read(&u.scope.variable(name).ever))
+	return p.union(values, p.read(&v.ever))
 }
 
 // fromStars returns what a module's star imports offer under a name.
@@ -160,7 +159,7 @@ func (p *pass) fromStars(s *scope, name string, seen map[*scope]bool) Values {
 				values = p.union(values, Values{found})
 			}
 		case module:
-			if u := p.follower.modules[p.follower.program.fileOf(string(star))]; u != nil {
+			if u := p.follower.unitOf(star); u != nil {
 				values = p.union(values, p.union(p.read(&u.scope.variable(name).ever), p.fromStars(u.scope, name, seen)))
 			}
 		}

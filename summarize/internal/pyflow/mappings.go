@@ -96,7 +96,7 @@ func (p *pass) removeKey(mappings, keys Values) {
 	if !isText {
 		return
 	}
-	for container := range containers(mappings) {
+	for container := range mappings.Containers {
 		entries, _ := p.entriesNamed(container, text.Node.Value())
 		for _, entry := range entries {
 			entry.Doubtful, entry.Fixed = true, true

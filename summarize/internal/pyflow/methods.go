@@ -8,7 +8,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/pysyntax"
 )
 
-// hasBuiltInMethod is whether Python or Pulumi, and neither the program nor the SDK, define that method.
+// hasBuiltInMethod reports whether Python or Pulumi, and neither the program nor the SDK, define that method.
 func hasBuiltInMethod(owner Value, name string) bool {
 	switch o := owner.(type) {
 	case *Container, Scalar, Text, Property, stackConfig:

@@ -128,7 +128,7 @@ func (p *pass) annotatedAssignment(s *pysyntax.AnnAssign) {
 
 func (p *pass) augmentedAssignment(s *pysyntax.AugAssign) {
 	before, added := p.eval(s.Target), p.eval(s.Value)
-	for container := range containers(before) {
+	for container := range before.Containers {
 		p.extend(container, added, s.Value)
 	}
 	if name, isName := s.Target.(*pysyntax.Name); isName {

@@ -50,12 +50,10 @@ func (p *pass) item(owners Values, keyNode pysyntax.Expr, keys Values, at pysynt
 			} else { // a TypedDict
 				objects = append(objects, o)
 			}
-		case Object, Unknown:
+		case Object, Unknown, sdkName: // an sdkName here is an enum, indexed by its names
 			objects = append(objects, o)
 		case *class: // Generic[T]
 			values = p.union(values, Values{o})
-		case sdkName: // an enum by its names
-			objects = append(objects, o)
 		case Foreign:
 			values = p.union(values, foreign)
 		case Text:
@@ -114,7 +112,9 @@ func (p *pass) iterate(iterables Values, at pysyntax.Node) Values {
 			}
 		case instance:
 			if method := p.method(it, "__iter__"); len(method) > 0 {
-				elements = p.contents(p.callWith(method, at))
+				for container := range p.callWith(method, at).Containers {
+					elements = p.union(elements, p.allValues(container))
+				}
 			} else { // a NamedTuple
 				p.escape(Values{it}, at)
 				elements = unknown
@@ -130,15 +130,6 @@ func (p *pass) iterate(iterables Values, at pysyntax.Node) Values {
 	return values
 }
 
-// contents returns what the containers among some values hold.
-func (p *pass) contents(values Values) Values {
-	var held Values
-	for container := range containers(values) {
-		held = p.union(held, p.allValues(container))
-	}
-	return held
-}
-
 // elementOf returns an element of a property that is a list or a map. A single value counts as its
 // own element, because the program may already be written for a side on which it is a list.
 func (p *pass) elementOf(property Property, at pysyntax.Node) Values {
@@ -147,10 +138,7 @@ func (p *pass) elementOf(property Property, at pysyntax.Node) Values {
 	}
 	var values Values
 	for _, choice := range property.Type.Choices() {
-		if (choice.Name == api.Sequence || choice.Name == api.Mapping) && len(choice.Args) > 0 {
-			choice = choice.Args[len(choice.Args)-1]
-		}
-		values = p.union(values, Values{Property{Type: choice}})
+		values = p.union(values, Values{Property{Type: choice.Element()}})
 	}
 	return values
 }

@@ -95,6 +95,15 @@ var (
 
 func (v Values) has(value Value) bool { return slices.Contains(v, value) }
 
+// Containers yields the containers among the values.
+func (v Values) Containers(yield func(*Container) bool) {
+	for _, value := range v {
+		if container, isContainer := value.(*Container); isContainer && !yield(container) {
+			return
+		}
+	}
+}
+
 func (v Values) without(value Value) Values {
 	if !v.has(value) {
 		return v

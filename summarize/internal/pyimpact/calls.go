@@ -18,15 +18,13 @@ func (f *finder) matchCalls() {
 		}
 	}
 	for _, fill := range f.trace.Fills {
-		target := target{def: fill.Def, part: apidiff.Input, ofResource: f.sdk.belongsToResource(fill.Def)}
+		target := target{def: fill.Def, part: apidiff.Input, ofResource: belongsToResource(fill.Def)}
 		if fill.Argument.Name != "" {
 			f.matchInput(target, &given{certain: true}, inputOf(fill.Argument))
 			continue
 		}
-		for _, value := range fill.Argument.Values {
-			if container, isContainer := value.(*pyflow.Container); isContainer {
-				f.matchDict(target, container, true)
-			}
+		for container := range fill.Argument.Values.Containers {
+			f.matchDict(target, container, true)
 		}
 	}
 }
@@ -39,8 +37,8 @@ type target struct {
 	ofResource bool
 }
 
-// belongsToResource is whether a definition is a resource, or a type that one can take.
-func (s *sdk) belongsToResource(def *api.Def) bool {
+// belongsToResource reports whether a definition is a resource, or a type that one can take.
+func belongsToResource(def *api.Def) bool {
 	if def.Kind == api.InputType {
 		return !strings.HasPrefix(def.Name, "Get") // The bridge names a function's types after it.
 	}
@@ -50,7 +48,7 @@ func (s *sdk) belongsToResource(def *api.Def) bool {
 func (f *finder) matchCall(call pyflow.Call) {
 	args, def := call.Arguments, call.Def
 	isResource := def.Kind == api.Resource && call.Form == api.Itself
-	target := target{def: def, part: apidiff.Input, ofResource: f.sdk.belongsToResource(def) && !call.Lookup}
+	target := target{def: def, part: apidiff.Input, ofResource: belongsToResource(def) && !call.Lookup}
 	if call.Lookup {
 		target.part = apidiff.State
 	}
@@ -86,10 +84,8 @@ func (f *finder) matchResourceCall(call pyflow.Call, g *given) (takesArgsObject 
 		g.unseen = append(g.unseen, call.Arguments.Positional[1].Site)
 	}
 	for _, star := range call.Arguments.Starred {
-		for _, value := range star.Values {
-			if container, isContainer := value.(*pyflow.Container); isContainer {
-				extras = append(extras, container.Unkeyed()...)
-			}
+		for container := range star.Values.Containers {
+			extras = append(extras, container.Unkeyed()...)
 		}
 	}
 	g.inputs = slices.DeleteFunc(g.inputs, func(in input) bool {
@@ -199,7 +195,7 @@ func (f *finder) twinDifferences(def *api.Def) []*apidiff.Difference {
 	return f.sdk.byDef[twin]
 }
 
-// concernsOmission is whether a difference is met by leaving its input out, and not by passing it.
+// concernsOmission reports whether a difference is met by leaving its input out, and not by passing it.
 func concernsOmission(d *apidiff.Difference) bool {
 	aspect := rules.Get(d.Rule).Aspect
 	return d.Part != apidiff.Whole && (d.OldMember == nil || aspect == rules.Requiredness || aspect == rules.Value)

@@ -37,6 +37,7 @@ func insertion(site pyflow.Site, text string) edit {
 	return edit{site.File, pysyntax.Span{Start: site.Span.Start, End: site.Span.Start}, text}
 }
 
+// warn leaves the hit's edits to a person if the caution applies. The first one that does is kept.
 func (h *hit) warn(applies bool, caution string) {
 	if applies && h.caution == "" {
 		h.caution = caution
@@ -101,11 +102,7 @@ func (h *hit) use() Use {
 // editedLine returns the line of a site as it reads after the edits that start in it, or "" if none does.
 func editedLine(site pyflow.Site, edits []edit) string {
 	source := site.File.Tree.Source
-	start := strings.LastIndexAny(source[:site.Span.Start], "\r\n") + 1
-	end := len(source)
-	if length := strings.IndexAny(source[start:], "\r\n"); length >= 0 {
-		end = start + length
-	}
+	start, end := lineStart(source, site.Span.Start), lineEnd(source, site.Span.Start)
 	var line strings.Builder
 	done := start
 	for _, e := range slices.SortedFunc(slices.Values(edits), func(a, b edit) int { return a.span.Start - b.span.Start }) {
@@ -117,10 +114,15 @@ func editedLine(site pyflow.Site, edits []edit) string {
 	if line.Len() == 0 {
 		return ""
 	}
-	if length := strings.IndexAny(source[done:], "\r\n"); length >= 0 {
-		line.WriteString(source[done : done+length])
-	} else {
-		line.WriteString(source[done:])
-	}
+	line.WriteString(source[done:lineEnd(source, done)])
 	return strings.TrimPrefix(strings.ReplaceAll(line.String(), "\r", ""), "\uFEFF")
+}
+
+func lineStart(source string, at int) int { return strings.LastIndexAny(source[:at], "\r\n") + 1 }
+
+func lineEnd(source string, at int) int {
+	if length := strings.IndexAny(source[at:], "\r\n"); length >= 0 {
+		return at + length
+	}
+	return len(source)
 }

@@ -37,14 +37,11 @@ func (s *sdk) fit(values pyflow.Values, t *api.Type, plain bool, depth int) answ
 }
 
 func (s *sdk) fitOne(value pyflow.Value, t *api.Type, depth int) answer {
-	var def *api.Def
-	if t.Ref != "" {
-		def = lookUpRef(s.after, t.Ref)
-	}
+	def := lookUpRef(s.after, t.Ref)
 	switch v := value.(type) {
 	case pyflow.Text:
 		if def != nil && def.Kind == api.Enum {
-			return known(slices.ContainsFunc(def.Outputs, func(member api.Member) bool { return isEnumValue(&member, v) }))
+			return yesIf(slices.ContainsFunc(def.Outputs, func(member api.Member) bool { return isEnumValue(&member, v) }))
 		}
 		return s.fitOne(pyflow.Str, t, depth)
 	case pyflow.Scalar:
@@ -70,15 +67,8 @@ func (s *sdk) fitOne(value pyflow.Value, t *api.Type, depth int) answer {
 	return maybe
 }
 
-func known(holds bool) answer {
-	if holds {
-		return yes
-	}
-	return no
-}
-
 func scalarFit(given, wanted string) answer {
-	return known(given == wanted || given == api.None || wanted == api.Any || given == string(pyflow.Int) && wanted == string(pyflow.Float))
+	return yesIf(given == wanted || given == api.None || wanted == api.Any || given == string(pyflow.Int) && wanted == string(pyflow.Float))
 }
 
 func (s *sdk) containerFit(container *pyflow.Container, t *api.Type, def *api.Def, depth int) answer {
@@ -86,7 +76,7 @@ func (s *sdk) containerFit(container *pyflow.Container, t *api.Type, def *api.De
 	case t.Name == api.Any:
 		return yes
 	case container.Mapping && def != nil:
-		return known(def.Kind == api.InputType) // Its keys are matched one by one.
+		return yesIf(def.Kind == api.InputType) // Its keys are matched one by one.
 	case container.Mapping != (t.Name == api.Mapping), !container.Mapping && t.Name != api.Sequence:
 		return no
 	case len(t.Args) == 0:
@@ -96,8 +86,7 @@ func (s *sdk) containerFit(container *pyflow.Container, t *api.Type, def *api.De
 	}
 	element, result := t.Args[len(t.Args)-1], yes
 	if container.Mapping {
-		g := &given{}
-		g.addMapping(pyflow.Values{container}, container.Site, false)
+		g := entriesOf(container)
 		for _, in := range g.inputs {
 			result = min(result, s.fit(in.values, element, false, depth+1))
 		}
@@ -125,14 +114,13 @@ func (s *sdk) newTypeOf(property pyflow.Property) *api.Type {
 
 // typeFit says whether an output's type is that of an input.
 func (s *sdk) typeFit(given, wanted *api.Type) answer {
-	isCollection := func(t *api.Type) bool { return t.Name == api.Sequence || t.Name == api.Mapping }
 	switch {
 	case wanted.Name == api.Any || given.Equal(wanted):
 		return yes
 	case given.Name == api.Any || given.Name == api.Union || wanted.Name == api.Union:
 		return maybe
-	case isCollection(given) && given.Name == wanted.Name && len(given.Args) > 0 && len(wanted.Args) > 0:
-		return s.typeFit(given.Args[len(given.Args)-1], wanted.Args[len(wanted.Args)-1])
+	case given.IsCollection() && given.Name == wanted.Name && len(given.Args) > 0 && len(wanted.Args) > 0:
+		return s.typeFit(given.Element(), wanted.Element())
 	case given.Name == api.Sequence || wanted.Name == api.Sequence:
 		return no
 	case given.Ref != "" || wanted.Ref != "":

@@ -13,7 +13,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/pyflow"
 )
 
-// hasAnythingToFind is whether a part of the program that cannot be followed could hide a use.
+// hasAnythingToFind reports whether a part of the program that cannot be followed could hide a use.
 func (s *sdk) hasAnythingToFind() bool { return len(s.relevant) > 0 || s.faults != nil }
 
 // matchEscapes records where something that changed goes to code that is not followed. It may come
@@ -25,7 +25,7 @@ func (f *finder) matchEscapes() {
 		note := func(name string, differences []*apidiff.Difference) {
 			for _, d := range differences {
 				what = cmp.Or(what, name)
-				if !isCandidate[d] && isBreaking(d) {
+				if !isCandidate[d] && d.IsBreaking() {
 					isCandidate[d] = true
 					for _, word := range wordsOf(d) {
 						candidates[word] = append(candidates[word], d)

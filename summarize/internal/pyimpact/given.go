@@ -53,6 +53,13 @@ func madeOf(values pyflow.Values) pyflow.Values {
 	return values
 }
 
+// entriesOf returns the entries of one mapping as inputs.
+func entriesOf(mapping *pyflow.Container) *given {
+	g := &given{site: mapping.Site}
+	g.addMapping(pyflow.Values{mapping}, mapping.Site, false)
+	return g
+}
+
 // addMapping adds the entries of any of some mappings, and of all that was merged into them.
 func (g *given) addMapping(mappings pyflow.Values, site pyflow.Site, isSpread bool) {
 	g.mappings = append(g.mappings, mappings)
@@ -98,6 +105,13 @@ const (
 	maybe
 	yes
 )
+
+func yesIf(holds bool) answer {
+	if holds {
+		return yes
+	}
+	return no
+}
 
 // agree returns the answer for something that can be either of two things.
 func agree(a, b answer) answer {

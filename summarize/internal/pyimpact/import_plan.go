@@ -42,12 +42,14 @@ func (i fromImport) alias() string {
 }
 
 func (f *finder) newImportPlan(file *pyflow.File) *importPlan {
+	if f.names == nil {
+		f.indexByFile()
+	}
 	p := &importPlan{
-		file: file, mentions: map[string]int{}, taken: map[string]bool{},
+		file: file, importers: f.importers[file], mentions: map[string]int{}, taken: map[string]bool{},
 		dropped: map[*pysyntax.Alias]bool{}, respelled: map[*pysyntax.Alias]string{}, added: map[pysyntax.Stmt][]fromImport{},
 	}
-	p.importers = f.importersOf(file)
-	for _, use := range f.namesIn(file) {
+	for _, use := range f.names[file] {
 		isImport := use.Import.Alias != nil && use.Node == pysyntax.Node(use.Import.Alias)
 		if isImport && slices.Contains(file.Tree.Body, use.Import.Statement) {
 			p.topImports = append(p.topImports, use.Import)
@@ -76,26 +78,16 @@ func (f *finder) newImportPlan(file *pyflow.File) *importPlan {
 	return p
 }
 
-func (f *finder) importersOf(file *pyflow.File) []*pyflow.File {
-	if f.importers == nil {
-		f.importers = map[*pyflow.File][]*pyflow.File{}
-		for importer, files := range f.trace.Imports {
-			for _, imported := range files {
-				f.importers[imported] = append(f.importers[imported], importer)
-			}
+func (f *finder) indexByFile() {
+	f.importers, f.names = map[*pyflow.File][]*pyflow.File{}, map[*pyflow.File][]pyflow.NameUse{}
+	for importer, files := range f.trace.Imports {
+		for _, imported := range files {
+			f.importers[imported] = append(f.importers[imported], importer)
 		}
 	}
-	return f.importers[file]
-}
-
-func (f *finder) namesIn(file *pyflow.File) []pyflow.NameUse {
-	if f.names == nil {
-		f.names = map[*pyflow.File][]pyflow.NameUse{}
-		for _, use := range f.trace.Names {
-			f.names[use.Site.File] = append(f.names[use.Site.File], use)
-		}
+	for _, use := range f.trace.Names {
+		f.names[use.Site.File] = append(f.names[use.Site.File], use)
 	}
-	return f.names[file]
 }
 
 func (f *finder) isMended(use pyflow.NameUse) bool {
@@ -105,7 +97,7 @@ func (f *finder) isMended(use pyflow.NameUse) bool {
 	})
 }
 
-// isStillNamed is whether the file goes on to name something in a module.
+// isStillNamed reports whether the file goes on to name something in a module.
 func (p *importPlan) isStillNamed(module string) bool {
 	return slices.ContainsFunc(p.unmended, func(name string) bool { return strings.HasPrefix(name, module+".") })
 }
@@ -200,19 +192,18 @@ func (p *importPlan) rewriteOf(stmt pysyntax.Stmt) *edit {
 		return nil
 	}
 
-	lineStart := strings.LastIndexAny(source[:span.Start], "\r\n") + 1
-	indent, lineEnd := strings.TrimPrefix(source[lineStart:span.Start], "\uFEFF"), "\n"
+	indent, newline := strings.TrimPrefix(source[lineStart(source, span.Start):span.Start], "\uFEFF"), "\n"
 	if strings.Contains(source, "\r\n") {
-		lineEnd = "\r\n"
+		newline = "\r\n"
 	}
 	startsLine := strings.TrimSpace(indent) == ""
 	switch hasCode := len(statements) > 0 && statements[len(statements)-1][0] != '#'; {
-	case len(statements) == 0 && indent == "" && strings.HasPrefix(source[span.End:], lineEnd):
-		span.End += len(lineEnd)
+	case len(statements) == 0 && indent == "" && strings.HasPrefix(source[span.End:], newline):
+		span.End += len(newline)
 	case !hasCode:
 		statements = append(statements, "pass")
 	}
-	separator := lineEnd + indent
+	separator := newline + indent
 	if !startsLine {
 		separator = "; "
 		statements = slices.DeleteFunc(statements, func(statement string) bool { return statement[0] == '#' })

@@ -78,8 +78,7 @@ func isOwnParameter(def *api.Def, name string) bool {
 }
 
 func isRename(d *apidiff.Difference) bool {
-	changesName := d.OldMember != nil && d.NewMember != nil && d.OldMember.Name != d.NewMember.Name
-	return changesName && slices.Contains([]rules.ID{rules.InputRenamed, rules.OutputRenamed, rules.EnumValueRenamed, rules.ListBecameSingle, rules.SingleBecameList}, d.Rule)
+	return d.ChangesName() && slices.Contains([]rules.ID{rules.InputRenamed, rules.OutputRenamed, rules.EnumValueRenamed, rules.ListBecameSingle, rules.SingleBecameList}, d.Rule)
 }
 
 func contains(outer, inner pyflow.Site) bool {
@@ -97,6 +96,7 @@ func (f *finder) passingMeets(d *apidiff.Difference, in input) answer {
 	case d.Rule == rules.InputRenamed:
 		return no
 	case rules.Get(d.Rule).Aspect == rules.Shape:
+		// The difference is met if the values do not fit, so the answer is turned around.
 		return yes - f.sdk.fit(in.values, d.NewMember.Type, d.NewMember.Plain && !d.OldMember.Plain, 0)
 	case d.Rule == rules.NowDeprecated && hasValue(in.values) == no:
 		return no
@@ -145,7 +145,7 @@ func (f *finder) matchContainer(container *pyflow.Container, t *api.Type, at nes
 			inner = choice.Args[1]
 		}
 		for _, object := range choice.Choices() {
-			if def := f.sdk.inputType(object); def != nil {
+			if def := f.sdk.Referenced(object.Ref); def != nil && def.Kind == api.InputType {
 				objects = append(objects, def)
 			}
 		}
@@ -157,9 +157,7 @@ func (f *finder) matchContainer(container *pyflow.Container, t *api.Type, at nes
 		return
 	}
 	if container.Mapping {
-		g := &given{}
-		g.addMapping(pyflow.Values{container}, container.Site, false)
-		for _, in := range g.inputs {
+		for _, in := range entriesOf(container).inputs {
 			f.noteReader(in.site, in.name, nil)
 			f.matchValues(in.values, inner, at)
 		}
@@ -171,24 +169,13 @@ func (f *finder) matchContainer(container *pyflow.Container, t *api.Type, at nes
 
 var anyType = api.Type{Name: api.Any}
 
-// inputType returns the nested type that t names, or nil.
-func (s *sdk) inputType(t *api.Type) *api.Def {
-	if t.Ref == "" {
-		return nil
-	}
-	if def := s.Referenced(t.Ref); def != nil && def.Kind == api.InputType {
-		return def
-	}
-	return nil
-}
-
 // matchDict matches a dict that stands for a nested type.
 func (f *finder) matchDict(target target, dict *pyflow.Container, certain bool) {
 	if !dict.Mapping || !f.isFirstCheck(dict, target, certain) {
 		return
 	}
-	g := &given{site: dict.Site, certain: certain}
-	g.addMapping(pyflow.Values{dict}, dict.Site, false)
+	g := entriesOf(dict)
+	g.certain = certain
 	for _, in := range g.inputs {
 		f.matchInput(target, g, in)
 	}
@@ -202,9 +189,6 @@ func (f *finder) matchEnumText(text pyflow.Text, t *api.Type, at nesting) {
 		return
 	}
 	for _, choice := range t.Choices() {
-		if choice.Ref == "" {
-			continue
-		}
 		for _, d := range f.sdk.byDef[f.sdk.Referenced(choice.Ref)] {
 			if d.Rule == rules.EnumValueRemoved && isEnumValue(d.OldMember, text) {
 				f.meet(text.Site(), d, at.certain && len(t.Choices()) == 1)

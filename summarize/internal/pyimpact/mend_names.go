@@ -166,7 +166,7 @@ func (f *finder) mendThroughModule(plan *importPlan, origin *pyflow.Import, hits
 	}
 }
 
-// isOnlyMentioned is whether nothing but so many mentions in the file depends on a variable.
+// isOnlyMentioned reports whether nothing but so many mentions in the file depends on a variable.
 func (p *importPlan) isOnlyMentioned(variable string, mentions int) bool {
 	if p.mentions[variable] != mentions || path.Base(p.file.Path) == "__init__.py" {
 		return false
@@ -176,7 +176,7 @@ func (p *importPlan) isOnlyMentioned(variable string, mentions int) bool {
 	})
 }
 
-// importsName is whether a file could take a name from a module of the program.
+// importsName reports whether a file could take a name from a module of the program.
 func importsName(file *pyflow.File, name string) (found bool) {
 	if !strings.Contains(file.Saved, name) {
 		return false

@@ -48,7 +48,7 @@ func (f *finder) matchName(use pyflow.NameUse, isGone bool) {
 			f.meet(use.Site, d, false)
 		case d.Rule == rules.NowDeprecated:
 			f.meet(use.Site, d, !use.Ambiguous)
-		case rules.Get(d.Rule).Level == rules.Breaking:
+		case d.IsBreaking():
 			explained = true
 			f.meetGoneName(use, d, isGone)
 		}
@@ -70,16 +70,10 @@ func (f *finder) meetGoneName(use pyflow.NameUse, d *apidiff.Difference, isGone 
 		return
 	}
 	h.name = &movedName{use: use, newName: newName}
-	switch {
-	case d.Guess:
-		h.caution = cautionGuess
-	case d.MayReplace:
-		h.caution = cautionReplacement
-	case use.Site.Guarded:
-		h.caution = cautionGuarded
-	case use.Ambiguous:
-		h.caution = cautionAmbiguous
-	}
+	h.warn(d.Guess, cautionGuess)
+	h.warn(d.MayReplace, cautionReplacement)
+	h.warn(use.Site.Guarded, cautionGuarded)
+	h.warn(use.Ambiguous, cautionAmbiguous)
 }
 
 // newName returns what a name is called on the new side, or "".
@@ -111,7 +105,7 @@ func (s *sdk) newName(use pyflow.NameUse, d *apidiff.Difference) string {
 func (f *finder) matchGoneModule(use pyflow.NameUse) {
 	var cause *apidiff.Difference
 	for _, d := range f.sdk.relevant {
-		if d.Part != apidiff.Whole || rules.Get(d.Rule).Level != rules.Breaking || !isInModule(d.Old, use.Name) {
+		if d.Part != apidiff.Whole || !d.IsBreaking() || !isInModule(d.Old, use.Name) {
 			continue
 		}
 		if cause == nil || f.namedIn[fileDifference{use.Site.File, d}] && !f.namedIn[fileDifference{use.Site.File, cause}] {
@@ -131,7 +125,7 @@ type fileDifference struct {
 	difference *apidiff.Difference
 }
 
-// isInModule is whether a definition lies in a module or below it. A file counts as a module.
+// isInModule reports whether a definition lies in a module or below it. A file counts as a module.
 func isInModule(def *api.Def, module string) bool {
 	file := strings.ReplaceAll(strings.TrimSuffix(def.File, ".py"), "/", ".")
 	return module == "" || file == module || strings.HasPrefix(file, module+".")
@@ -143,7 +137,7 @@ func (f *finder) matchTokens() {
 	for _, d := range f.sdk.relevant {
 		successor := cmp.Or(d.Successor, d.New)
 		isGone := successor == nil || successor.Token != d.Old.Token
-		if d.Part == apidiff.Whole && d.Old.Token != "" && isGone && rules.Get(d.Rule).Level == rules.Breaking && !d.Old.IsType() {
+		if d.Part == apidiff.Whole && d.Old.Token != "" && isGone && d.IsBreaking() && !d.Old.IsType() {
 			byToken[d.Old.Token] = d
 		}
 	}

@@ -21,9 +21,7 @@ func (f *finder) matchOptions(resource *api.Def, options *pyflow.Container) {
 	if !options.Mapping || !f.isFirstCheck(options, resource, true) {
 		return
 	}
-	g := &given{}
-	g.addMapping(pyflow.Values{options}, options.Site, false)
-	for _, option := range g.inputs {
+	for _, option := range entriesOf(options).inputs {
 		if !slices.Contains(pathOptions, option.name) {
 			continue
 		}
@@ -31,12 +29,10 @@ func (f *finder) matchOptions(resource *api.Def, options *pyflow.Container) {
 		if option.name == "additional_secret_outputs" {
 			part = apidiff.Output
 		}
-		for _, value := range option.values {
-			if list, isList := value.(*pyflow.Container); isList {
-				for _, element := range list.Unkeyed() {
-					if text, isText := element.(pyflow.Text); isText {
-						f.matchPath(text, resource, part)
-					}
+		for list := range option.values.Containers {
+			for _, element := range list.Unkeyed() {
+				if text, isText := element.(pyflow.Text); isText {
+					f.matchPath(text, resource, part)
 				}
 			}
 		}
@@ -51,7 +47,8 @@ func (f *finder) matchPath(text pyflow.Text, def *api.Def, part apidiff.Part) {
 	for i, step := range steps {
 		name := path[step[0]:step[1]]
 		if def == nil || name[0] == '[' || name == "*" {
-			t, def = f.sdk.elementType(t)
+			t = t.Element()
+			def = f.sdk.objectType(t)
 			continue
 		}
 		member, isOld := f.sdk.member(def, part, name)
@@ -84,21 +81,10 @@ func (f *finder) matchPath(text pyflow.Text, def *api.Def, part apidiff.Part) {
 	}
 }
 
-// elementType returns the type of a list's or a map's elements, with its definition if it has one.
-func (s *sdk) elementType(t *api.Type) (*api.Type, *api.Def) {
-	if t != nil && (t.Name == api.Sequence || t.Name == api.Mapping) && len(t.Args) > 0 {
-		t = t.Args[len(t.Args)-1]
-	}
-	return t, s.objectType(t)
-}
-
 // objectType returns the definition of a type that is one of the SDK's, or of a list of them.
 func (s *sdk) objectType(t *api.Type) *api.Def {
-	if t != nil && t.Name == api.Sequence && len(t.Args) == 1 {
-		t = t.Args[0]
-	}
-	if t == nil || t.Ref == "" {
+	if t == nil {
 		return nil
 	}
-	return s.Referenced(t.Ref)
+	return s.Referenced(t.Single().Ref)
 }

@@ -21,7 +21,7 @@ func (f *finder) matchReads() {
 		for _, owner := range read.Owners {
 			found := f.differencesRead(owner, read.Name)
 			allChange = allChange && len(found) > 0
-			allBreak = allBreak && slices.ContainsFunc(found, isBreaking)
+			allBreak = allBreak && slices.ContainsFunc(found, (*apidiff.Difference).IsBreaking)
 		}
 		for _, owner := range read.Owners {
 			if member, _ := f.sdk.member(owner.Def, partRead(owner), read.Name); member == nil {
@@ -29,7 +29,7 @@ func (f *finder) matchReads() {
 			}
 			var rename *apidiff.Difference
 			for _, d := range f.differencesRead(owner, read.Name) {
-				certain := allBreak || allChange && !isBreaking(d)
+				certain := allBreak || allChange && !d.IsBreaking()
 				if f.matchRead(read, d, steps[pyflow.Origin{Site: read.Site, Def: owner.Def, Name: read.Name}], certain) {
 					rename = d
 				}
@@ -38,8 +38,6 @@ func (f *finder) matchReads() {
 		}
 	}
 }
-
-func isBreaking(d *apidiff.Difference) bool { return rules.Get(d.Rule).Level == rules.Breaking }
 
 // differencesRead returns the differences that reading a name from an object can meet.
 func (f *finder) differencesRead(owner pyflow.Object, name string) []*apidiff.Difference {
@@ -81,11 +79,11 @@ func (f *finder) matchRead(read pyflow.Read, d *apidiff.Difference, steps []pyfl
 	return true
 }
 
-// suits is whether a value of a type can be taken for what a step takes it.
+// suits reports whether a value of a type can be taken for what a step takes it.
 func suits(step pyflow.Step, t *api.Type) bool {
 	return t == nil || slices.ContainsFunc(t.Choices(), func(choice *api.Type) bool {
 		if step.Kind == pyflow.AsSequence {
-			return choice.Name == api.Sequence || choice.Name == api.Any || choice.Name == api.Mapping
+			return choice.IsCollection() || choice.Name == api.Any
 		}
 		return choice.Name != api.Sequence
 	})

@@ -62,7 +62,7 @@ func newSDK(upgrade Upgrade) *sdk {
 			s.successors[d.Old], s.predecessors[d.Successor] = d.Successor, cmp.Or(s.predecessors[d.Successor], d.Old)
 		}
 		if !upgrade.Matters(d) {
-			if d.Part == apidiff.Whole && rules.Get(d.Rule).Level == rules.Breaking {
+			if d.Part == apidiff.Whole && d.IsBreaking() {
 				s.silenced[d.Old] = true
 			}
 			continue
@@ -119,6 +119,9 @@ func (s *sdk) Referenced(ref string) *api.Def {
 }
 
 func lookUpRef(index api.Index, ref string) *api.Def {
+	if ref == "" {
+		return nil
+	}
 	if def := index.LookupType(ref); def != nil {
 		return def
 	}

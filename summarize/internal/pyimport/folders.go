@@ -6,13 +6,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
-const (
-	initFile = "__init__.py"
-	// utilitiesFile is at the top of every package that Pulumi generates.
-	utilitiesFile = "_utilities.py"
-)
+const initFile = "__init__.py"
 
 // folders lists each folder of a tree once, and follows no links. It keeps the first error.
 type folders struct {
@@ -68,7 +66,7 @@ func (f *folders) packages() []string {
 		return level
 	}
 	for range maxPackageDepth + 1 {
-		if generated := f.having(utilitiesFile, level); len(generated) > 0 {
+		if generated := f.having(pyapi.UtilitiesFile, level); len(generated) > 0 {
 			return generated
 		}
 		level = f.subfolders(level...)

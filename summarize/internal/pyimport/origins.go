@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
 // Origins finds the members of a Pulumi schema that faulty code was generated from.
@@ -73,8 +75,8 @@ func (o Origins) Of(fault Fault) []string {
 
 func (s *schemaNames) describe(name string, fault Fault) []string {
 	kind, objects := "resource", s.Resources
-	switch file := path.Base(fault.File); {
-	case file == "_inputs.py" || file == "outputs.py" || file == "_enums.py":
+	switch {
+	case pyapi.HoldsTypes(fault.File):
 		kind, objects = "type", s.Types
 	case len(tokensNamed(name, fault, s.Resources)) == 0:
 		kind, objects = "function", s.Functions

@@ -34,8 +34,8 @@ type Fault struct {
 	Kind Kind
 	// Package is the package's folder, and File the file at fault. Both are paths in the tree.
 	Package, File string
-	// Line and Column start at 1. They are 0 for a fault that has no place in the file.
-	Line, Column int
+	// Line starts at 1. It is 0 for a fault that has no place in the file.
+	Line int
 	// Reason is a clause such as "the parameter tray_id is repeated".
 	Reason string
 	// Class and Function are the definitions around the fault, and Member is the property,

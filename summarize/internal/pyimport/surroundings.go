@@ -1,6 +1,7 @@
 package pyimport
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // syntaxFault adds to an error the class, the function and the member that it is in. A file with an
 // error has no tree, so this reads its tokens up to there.
 func syntaxFault(source string, err *pysyntax.Error) Fault {
-	fault := Fault{Kind: Syntax, Line: err.Line, Column: err.Column, Reason: err.Reason}
+	fault := Fault{Kind: Syntax, Line: err.Line, Reason: err.Reason}
 	if err.Unsupported {
 		fault.Kind = Unchecked
 		return fault
@@ -30,12 +31,7 @@ func syntaxFault(source string, err *pysyntax.Error) Fault {
 			fault.enter(pytoken.Tokens{{Text: next[1]}, {Text: next[2]}})
 		}
 	}
-	switch member := around.member(source, err.Offset); {
-	case err.Name != "":
-		fault.Member = err.Name
-	case member != "":
-		fault.Member = member
-	}
+	fault.Member = cmp.Or(err.Name, around.member(source, err.Offset), fault.Member)
 	fault.Class, fault.Function, fault.Member = strings.Clone(fault.Class), strings.Clone(fault.Function), strings.Clone(fault.Member)
 	return fault
 }

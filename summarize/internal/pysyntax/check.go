@@ -65,7 +65,7 @@ func (c *checker) node(node Node) {
 	case *ClassDef:
 		c.class(n)
 	case *TypeAlias:
-		c.typeAlias(n)
+		c.withTypeParams(n.TypeParams, func() { c.annotation(n.Value) })
 	case *AnnAssign:
 		visitPresent(c.visit, n.Target, n.Value)
 		c.annotation(n.Annotation)

@@ -118,10 +118,6 @@ func (c *checker) class(n *ClassDef) {
 	})
 }
 
-func (c *checker) typeAlias(n *TypeAlias) {
-	c.withTypeParams(n.TypeParams, func() { c.annotation(n.Value) })
-}
-
 func (c *checker) comprehension(n *Comp) {
 	c.iterable(n.Clauses[0].Iter) // Python evaluates the first one outside
 	c.enter(comprehensionScope)

@@ -173,7 +173,8 @@ func (p *parser) exceptHandler(star bool) *ExceptHandler {
 	if p.accept("*") != star {
 		fail(start, "a 'try' has both 'except' and 'except*'")
 	}
-	if typeStart := p.offset(); star || !p.at(":") {
+	if star || !p.at(":") {
+		typeStart := p.offset()
 		node.Type = p.expression()
 		switch {
 		case p.accept("as"):

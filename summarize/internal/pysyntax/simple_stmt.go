@@ -117,7 +117,8 @@ func (p *parser) importFrom(start int) Stmt {
 		node.Module = p.dottedName()
 	}
 	p.expect("import")
-	switch namesStart := p.offset(); {
+	namesStart := p.offset()
+	switch {
 	case p.accept("*"):
 		star := Ident{Span: p.spanFrom(namesStart), Name: "*"}
 		node.Names = []*Alias{{Span: star.Span, Name: star}}

@@ -11,9 +11,9 @@ import (
 
 // Limits on what is read as Python. The first three are CPython's own.
 const (
-	MaxBrackets  = 200
+	maxBrackets  = 200
 	MaxIndents   = 99
-	MaxTemplates = 149
+	maxTemplates = 149
 	// MaxTokens bounds one top-level statement, and with it the scanner's memory.
 	MaxTokens = 2_000_000
 	// MaxName is in bytes.
@@ -180,7 +180,7 @@ func (s *Scanner) scanOperator(c byte) {
 	switch c {
 	case ',', '~':
 	case '(', '[', '{':
-		if len(s.brackets) == MaxBrackets {
+		if len(s.brackets) == maxBrackets {
 			s.fail(s.pos, "brackets are nested too deeply")
 		}
 		s.brackets = append(s.brackets, len(s.tokens))

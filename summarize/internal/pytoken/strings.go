@@ -73,7 +73,7 @@ const maxFieldDepth = 3
 // scanTemplate scans the f-string or t-string whose quote is at open.
 func (s *Scanner) scanTemplate(open int) {
 	t := template{start: s.pos, quote: s.quoteAt(open), raw: strings.ContainsAny(s.src[s.pos:open], "rR")}
-	if s.templates == MaxTemplates {
+	if s.templates == maxTemplates {
 		s.fail(s.pos, "f-strings are nested too deeply")
 	}
 	first := len(s.tokens)

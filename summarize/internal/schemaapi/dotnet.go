@@ -44,7 +44,7 @@ func judgeDotNet(c change) verdict {
 	case rules.InputTypeWidened:
 		switch {
 		case c.old.Type.Equal(c.new.Type), c.new.Type.Name == api.Union && slices.ContainsFunc(c.new.Type.Args, c.old.Type.Equal):
-		case c.oldBase == "" && c.new.Type.Name == "double", !isCollection(c.old.Type) && c.new.Type.Name == api.Any:
+		case c.oldBase == "" && c.new.Type.Name == "double", !c.old.Type.IsCollection() && c.new.Type.Name == api.Any:
 			return verdict{rules.Warning, "A plain value still converts, but an Output of the old type does not."}
 		default:
 			return verdict{rules.Breaking, passesOtherType}

@@ -35,7 +35,7 @@ var golang = Language{
 
 // isGoNilable reports whether a type can be nil as it is. An optional value of any other is a pointer.
 func isGoNilable(t *api.Type) bool {
-	return t.Name == api.Any || isCollection(t) || strings.HasPrefix(t.Name, "*") || strings.HasPrefix(t.Name, "pulumi.")
+	return t.Name == api.Any || t.IsCollection() || strings.HasPrefix(t.Name, "*") || strings.HasPrefix(t.Name, "pulumi.")
 }
 
 // judgeGo tells plain fields, which take exactly one type, from inputs, which are interfaces.

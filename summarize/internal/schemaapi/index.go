@@ -158,23 +158,12 @@ func (x *Index) Users(ref string) []*api.Def {
 	var users []*api.Def
 	for _, user := range x.types[ref].allUsers() {
 		for _, def := range x.defsOf(user) {
-			if mentions(def, ref) {
+			if slices.Contains(slices.Collect(def.Refs), ref) {
 				users = append(users, def)
 			}
 		}
 	}
 	return sortedByPath(users)
-}
-
-func mentions(def *api.Def, ref string) bool {
-	for member := range def.Members {
-		for mentioned := range member.Type.Refs() {
-			if mentioned == ref {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // Roots returns all resources and functions, ordered by path.

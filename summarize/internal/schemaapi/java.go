@@ -116,7 +116,7 @@ func (*javaSpeller) spell(member *api.Member, at slot) {
 		member.Need = api.Optional
 	case at.isOutput && at.kind == api.Resource:
 		member.Name = avoiding(javaResourceMethods, member.Name)
-	case at.isOutput && at.kind != api.Config && isCollection(member.Type):
+	case at.isOutput && at.kind != api.Config && member.Type.IsCollection():
 		member.Need = api.Required // its getter returns an empty one in place of none
 	}
 }

@@ -124,5 +124,3 @@ func (u union) asEither() *api.Type {
 	}
 	return &api.Type{Name: api.Any}
 }
-
-func isCollection(t *api.Type) bool { return t.Name == api.Sequence || t.Name == api.Mapping }
