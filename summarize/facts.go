@@ -112,8 +112,10 @@ func (c Change) adviceFor(count int) string {
 	return english.Pronouns(count, ruleOf(c.Rule).Advice)
 }
 
-// needsAction reports whether the finding is a breaking change or a warning.
-func (c Change) needsAction() bool { return c.Level == LevelBreaking || c.Level == LevelWarning }
+// needsAction reports whether the level is breaking or warning.
+func (l Level) needsAction() bool { return l == LevelBreaking || l == LevelWarning }
+
+func (c Change) needsAction() bool { return c.Level.needsAction() }
 
 // isRisky reports whether the finding is about replacement or secrecy. No error tells a user of
 // those, and the harm cannot be undone, so reports show them first and whole.

@@ -116,7 +116,7 @@ func linesAround(sdk fs.FS, changes []*Change, locate func(*Change) Location) (m
 	return lines, err
 }
 
-// definition is the lines of a file from the index from up to to.
+// definition is the lines [from, to) of a file, counted from 0.
 type definition struct {
 	file     map[int][]byte
 	from, to int

@@ -63,7 +63,7 @@ func (r *Report) layout(s style, canFold bool) layout {
 		if l.large {
 			l.overview = append(l.overview, overviewOf(level, groups, s)...)
 		}
-		if l.large && slices.Contains(actionLevels, level) {
+		if l.large && level.needsAction() {
 			continue
 		}
 		var sec section
@@ -97,7 +97,7 @@ func overviewOf(level Level, groups []ruleGroup, s style) []overviewRow {
 	var rows []overviewRow
 	var counts []string
 	for _, group := range groups {
-		if slices.Contains(actionLevels, level) {
+		if level.needsAction() {
 			rows = append(rows, overviewRow{level, s.text(group.title()), s.sentence(group.advice)})
 		} else {
 			counts = append(counts, s.text(group.title()))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/summarize/internal/english"
 	"github.com/sdkregen/sdkregen/summarize/internal/gitpatch"
 )
 
@@ -52,4 +53,42 @@ func (f File) displayPath() string {
 		return middle
 	}
 	return strings.Join(slices.Replace(old, head, len(old)-tail, "{"+middle+"}"), "/")
+}
+
+// needsReading reports whether some of the file's changed code has no finding.
+func (f File) needsReading() bool { return f.Cause == CauseOther || f.AlsoOther }
+
+func (r *Report) filesToRead() []File { return filter(r.Files, File.needsReading) }
+
+func (r *Report) filesWith(cause Cause) []File {
+	return filter(r.Files, func(f File) bool { return f.Cause == cause })
+}
+
+// fileTotals returns "3 files, +1,200 -40".
+func fileTotals(files []File) string {
+	totals := (&Report{Files: files}).Totals()
+	return fmt.Sprintf("%s, +%s -%s", english.Count(totals.Files, "file"), english.Number(totals.Added), english.Number(totals.Removed))
+}
+
+// causeTotals returns a phrase for each cause that has files, such as "258 only respelled by the generator".
+func (r *Report) causeTotals() []string {
+	var totals []string
+	for _, cause := range causeWords {
+		if count := len(r.filesWith(cause.cause)); count > 0 {
+			totals = append(totals, english.Number(count)+" "+cause.words)
+		}
+	}
+	return totals
+}
+
+// causeWords complete "12 files ...", the most important cause first.
+var causeWords = []struct {
+	cause Cause
+	words string
+}{
+	{CauseAPI, "with API changes"},
+	{CauseOther, "with unexplained code changes"},
+	{CauseDocs, "with changed docs"},
+	{CauseMetadata, "with changed metadata"},
+	{CauseGenerator, "only respelled by the generator"},
 }

@@ -90,17 +90,6 @@ type markdownBody struct {
 	releasesShown, noteBytes   int
 }
 
-// lineList is a list of lines that a size limit may cut short.
-type lineList struct {
-	lines []string
-	shown int
-}
-
-func (l *lineList) visible() []string { return l.lines[:l.shown] }
-
-func (l *lineList) text() string { return strings.Join(l.visible(), "\n") }
-func (l *lineList) missing() int { return len(l.lines) - l.shown }
-
 func newMarkdownBody(r *Report, options MarkdownOptions) *markdownBody {
 	if options.Brief {
 		r = &Report{Files: r.Files, Changes: r.Changes, SchemasCompared: true}
@@ -226,12 +215,4 @@ func (b *markdownBody) renderListing(out *markdown.Blocks) {
 		folds.Fold(b.generatorTotals+", only respelled by the generator", false, b.generatorListing.fenced())
 	}
 	out.Section("Files", folds.String())
-}
-
-func (l *lineList) fenced() string {
-	block := markdown.Listing(l.visible())
-	if l.missing() > 0 {
-		block += "\n\n_And " + english.Count(l.missing(), "more file") + "._"
-	}
-	return block
 }

@@ -89,16 +89,6 @@ func (b *markdownBody) priorities() []fit.Step {
 	)
 }
 
-func (l *lineList) all() fit.Step { return l.first(len(l.lines)) }
-
-func (l *lineList) first(lines int) fit.Step {
-	return fit.Step{Amount: &l.shown, Most: min(lines, len(l.lines))}
-}
-
-func (l *lineList) essential() fit.Step {
-	return fit.Step{Amount: &l.shown, Most: len(l.lines), Essential: true}
-}
-
 // linesShown returns how many lines of a release's notes fit. Every release gets the same number of bytes.
 func (b *markdownBody) linesShown(notes ReleaseNotes) int {
 	left := b.noteBytes

@@ -40,7 +40,7 @@ func (g ruleGroup) summary(s style) (lines []string, abridged bool) {
 	}
 	lines = []string{g.headline(s, "") + g.adviceSuffix(s)}
 	for i, e := range g.entries {
-		// A last entry takes no more room than the line that would count it.
+		// A single entry that is left is shown, as "and 1 more" would take a line too.
 		if i >= g.limits.entries && len(g.entries) > g.limits.entries+1 {
 			left := 0
 			for _, hidden := range g.entries[i:] {

@@ -91,8 +91,8 @@ func (h hit) advice(s style) string {
 	return strings.TrimSpace(s.sentence(h.change.adviceFor(1)) + " " + s.text(truncate(h.use.Caution)))
 }
 
-// packagingChanges are the breaking changes and warnings that concern a program with no line of it
-// being the cause, such as a newer Python that the SDK requires.
+// packagingChanges are the breaking changes and warnings that affect a program through none of its
+// lines, such as a newer Python that the SDK requires.
 func (r *Report) packagingChanges() []Change {
 	return filter(r.Changes, func(c Change) bool {
 		return c.needsAction() && len(c.Uses) == 0 && ruleOf(c.Rule).Aspect == rules.Packaging

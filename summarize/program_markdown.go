@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sdkregen/sdkregen/summarize/internal/english"
 	"github.com/sdkregen/sdkregen/summarize/internal/fit"
 	"github.com/sdkregen/sdkregen/summarize/internal/markdown"
 )
@@ -165,13 +164,6 @@ func (p *programMarkdown) render() string {
 		out.Add(p.report.projectsSentence(markdownStyle, p.projectsShown))
 	}
 	return out.String()
-}
-
-// addTo adds the first lines that are shown, and a fold with the rest, which noun counts.
-func (l *lineList) addTo(out *markdown.Blocks, unfolded int, noun string) {
-	unfolded = min(unfolded, l.shown)
-	out.Add(strings.Join(l.lines[:unfolded], "\n"))
-	out.Fold(english.Count(l.shown-unfolded, noun), false, strings.Join(l.lines[unfolded:l.shown], "\n"))
 }
 
 func (p *programMarkdown) leftOut() []string {

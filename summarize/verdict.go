@@ -80,7 +80,7 @@ func (c Change) shownLevel() Level {
 }
 
 var (
-	actionLevels = filter(Levels(), func(level Level) bool { return Change{Level: level}.needsAction() })
+	actionLevels = filter(Levels(), Level.needsAction)
 	// summarizedLevels are shown without a click.
 	summarizedLevels = filter(Levels(), func(level Level) bool { return level != LevelInfo })
 	shownLevels      = slices.Concat(summarizedLevels, []Level{levelAccepted, LevelInfo})
@@ -92,18 +92,6 @@ var levelWords = map[Level]struct{ noun, title, label string }{
 	LevelAddition: {"addition", "Additions", "Addition"},
 	levelAccepted: {"accepted change", "Accepted changes", "Accepted"},
 	LevelInfo:     {"harmless change", "Harmless changes", "Harmless"},
-}
-
-// causeWords complete "12 files ...", the most important cause first.
-var causeWords = []struct {
-	cause Cause
-	words string
-}{
-	{CauseAPI, "with API changes"},
-	{CauseOther, "with unexplained code changes"},
-	{CauseDocs, "with changed docs"},
-	{CauseMetadata, "with changed metadata"},
-	{CauseGenerator, "only respelled by the generator"},
 }
 
 const (
@@ -132,30 +120,4 @@ func (r *Report) replacementNotice() string {
 		return "The terraform-provider plugin's schemas do not say which inputs force a replacement, so only a preview can tell."
 	}
 	return ""
-}
-
-// needsReading reports whether some of the file's changed code has no finding.
-func (f File) needsReading() bool { return f.Cause == CauseOther || f.AlsoOther }
-
-func (r *Report) filesToRead() []File { return filter(r.Files, File.needsReading) }
-
-func (r *Report) filesWith(cause Cause) []File {
-	return filter(r.Files, func(f File) bool { return f.Cause == cause })
-}
-
-// fileTotals returns "3 files, +1,200 -40".
-func fileTotals(files []File) string {
-	totals := (&Report{Files: files}).Totals()
-	return fmt.Sprintf("%s, +%s -%s", english.Count(totals.Files, "file"), english.Number(totals.Added), english.Number(totals.Removed))
-}
-
-// causeTotals returns a phrase for each cause that has files, such as "258 only respelled by the generator".
-func (r *Report) causeTotals() []string {
-	var totals []string
-	for _, cause := range causeWords {
-		if count := len(r.filesWith(cause.cause)); count > 0 {
-			totals = append(totals, english.Number(count)+" "+cause.words)
-		}
-	}
-	return totals
 }

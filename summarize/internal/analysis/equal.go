@@ -30,18 +30,14 @@ type equalFiles struct {
 	err error
 }
 
-// inFolder returns a folder's files, by name.
-func (e *equalFiles) inFolder(folder string) []*source {
-	if e.byFolder == nil {
-		e.list()
+// folders lists the files on its first call. Those of each folder are ordered by name.
+func (e *equalFiles) folders() map[string][]*source {
+	if e.byFolder != nil {
+		return e.byFolder
 	}
-	return e.byFolder[folder]
-}
-
-func (e *equalFiles) list() {
 	e.byFolder = map[string][]*source{}
 	if !e.tree.hasInit(e.root) {
-		return
+		return e.byFolder
 	}
 	err := fs.WalkDir(e.tree.fsys, e.root, func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() && path.Ext(file) == ".py" && e.tree.sources[file] == nil {
@@ -51,11 +47,12 @@ func (e *equalFiles) list() {
 		return err
 	})
 	e.err = cmp.Or(e.err, err)
+	return e.byFolder
 }
 
 // named returns the file with that name below root as a list of one, or none.
 func (e *equalFiles) named(name string) []*source {
-	files := e.inFolder(path.Dir(name))
+	files := e.folders()[path.Dir(name)]
 	i, found := slices.BinarySearchFunc(files, name, func(file *source, name string) int { return strings.Compare(file.name, name) })
 	if !found {
 		return nil
@@ -65,9 +62,8 @@ func (e *equalFiles) named(name string) []*source {
 
 // where returns the files whose names are wanted.
 func (e *equalFiles) where(wanted func(name string) bool) []*source {
-	e.inFolder(".")
 	var files []*source
-	for _, folder := range slices.Sorted(maps.Keys(e.byFolder)) {
+	for _, folder := range slices.Sorted(maps.Keys(e.folders())) {
 		for _, file := range e.byFolder[folder] {
 			if wanted(file.name) {
 				files = append(files, file)

@@ -60,7 +60,7 @@ func (s *side) lookup(module string, key tableKey) *api.Def {
 		cacheKey.kind = typeName
 	}
 	if s.moduleDefs[cacheKey] == nil {
-		files := slices.DeleteFunc(slices.Clone(s.equal.inFolder(folderOf(module))), func(file *source) bool { return pyapi.HoldsTypes(file.name) != holdsTypes })
+		files := slices.DeleteFunc(slices.Clone(s.equal.folders()[folderOf(module)]), func(file *source) bool { return pyapi.HoldsTypes(file.name) != holdsTypes })
 		files = append(files, s.equal.named(folderOf(module)+".py")...)
 		if module == "" && !holdsTypes {
 			files = append(files, s.equal.named(configFile)...)
@@ -79,7 +79,7 @@ func (s *side) Users(ref string) []*api.Def {
 		module = outer
 	}
 	if s.moduleUsers[module] == nil {
-		files := slices.Concat(s.equal.inFolder(folderOf(module)), s.equal.importing(module))
+		files := slices.Concat(s.equal.folders()[folderOf(module)], s.equal.importing(module))
 		s.moduleUsers[module] = usersByType(s.equalDefs(files))
 	}
 	return sortedByPath(slices.Concat(s.changedDefs.users()[ref], s.moduleUsers[module][ref]))

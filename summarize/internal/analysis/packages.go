@@ -9,41 +9,10 @@ import (
 
 	"github.com/sdkregen/sdkregen/summarize/internal/api"
 	"github.com/sdkregen/sdkregen/summarize/internal/apidiff"
-	"github.com/sdkregen/sdkregen/summarize/internal/pyapi"
 )
 
 // configFile defines the provider's config.
 const configFile = "config/vars.py"
-
-// packageRoots returns the folders of the generated packages in a tree.
-func packageRoots(fsys fs.FS) []string {
-	var roots []string
-	for _, pattern := range []string{".", "*", "src/*"} {
-		found, _ := fs.Glob(fsys, path.Join(pattern, pyapi.UtilitiesFile)) // fails only on a bad pattern
-		for _, file := range found {
-			roots = append(roots, path.Dir(file))
-		}
-		if len(roots) > 0 {
-			break
-		}
-	}
-	return roots
-}
-
-// changedByPackage returns the files that differ, by their package's folder and their name below it.
-func (t *tree) changedByPackage() map[string]map[string]*source {
-	packages := map[string]map[string]*source{}
-	for _, file := range t.sources {
-		if !file.isAPI() {
-			continue
-		}
-		if packages[file.root] == nil {
-			packages[file.root] = map[string]*source{}
-		}
-		packages[file.root][file.name] = file
-	}
-	return packages
-}
 
 // pairPackages matches packages by folder, and a lone one that left with a lone one that came.
 // It includes the generated packages in which no file differs.
@@ -81,7 +50,7 @@ func newSide(t *tree, root string, changed map[string]*source, equal *equalFiles
 // importName is the package's name, or "" if the tree is the package's own folder.
 func (s *side) importName() string { return strings.TrimSuffix(path.Base(s.root), ".") }
 
-// standsBeside reports whether the other side lacks this package and has another.
+// standsBeside reports whether the other side lacks this package, but has one under another name.
 func (s *side) standsBeside(other *side) bool {
 	return s.root == other.root && !other.tree.hasInit(s.root) && len(packageRoots(other.tree.fsys)) > 0
 }

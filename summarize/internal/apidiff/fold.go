@@ -134,7 +134,8 @@ func indirectCauses(differences []*Difference) map[origin]*Difference {
 	return causes
 }
 
-// canLead is false for most of what only get takes, which the outputs say again.
+// canLead reports whether a finding may be named after the difference. Most differences in the
+// inputs of a resource's get may not, as they repeat those in its outputs.
 func (d *Difference) canLead() bool {
 	return d.Part != State || d.Def().Kind == api.Resource && d.origin.aspect == rules.Presence
 }

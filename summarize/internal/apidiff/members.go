@@ -93,7 +93,7 @@ func (m memberComparison) compare(old, current *api.Member) {
 	}
 	m.linkTypes(old, current, m.compareTypes(old, current))
 	if m.part == State {
-		return // all else that it says, the output of its name says too
+		return // the output of that name has all its other differences
 	}
 	defaultChanged := m.compareDefaults(old, current)
 	m.compareDocumentedDefaults(old, current)

@@ -161,7 +161,7 @@ func (p *pass) genericType(generic outside, e *pysyntax.Subscript) Values {
 
 // asDeclared joins the values that arrive somewhere with those that its annotation admits.
 func (p *pass) asDeclared(values, declared Values, at pysyntax.Node) Values {
-	tellsAll := len(declared) > 0
+	trustsAnnotation := len(declared) > 0
 	for _, value := range declared {
 		_, isContainer := value.(*Container)
 		object, isObject := value.(Object)
@@ -170,9 +170,9 @@ func (p *pass) asDeclared(values, declared Values, at pysyntax.Node) Values {
 			p.trace.Fills = append(p.trace.Fills, Fill{Def: object.Def, Argument: Argument{Site: p.site(pysyntax.SpanOf(at)), Values: values}})
 		}
 		// No annotation checks which keys a dict has, so an unknown one stays unknown.
-		tellsAll = tellsAll && !isContainer && !isDict
+		trustsAnnotation = trustsAnnotation && !isContainer && !isDict
 	}
-	if tellsAll {
+	if trustsAnnotation {
 		values = values.without(Unknown{})
 	}
 	return p.union(values, declared)

@@ -125,7 +125,7 @@ func (o outside) isOfAnotherSDK() bool {
 	return strings.HasPrefix(string(o), "pulumi_") || strings.HasPrefix(string(o), "pulumiverse_")
 }
 
-// harmlessResult returns what a function gives that reads no attribute of its arguments by name and keeps none.
+// harmlessResult returns the result of a function that neither keeps its arguments nor reads their attributes by name.
 func harmlessResult(name outside) (Value, bool) {
 	switch name {
 	case "str", "int", "float", "bool":

@@ -10,7 +10,7 @@ import (
 	"github.com/sdkregen/sdkregen/summarize/internal/rules"
 )
 
-// A check of one version has no differences to start from, so it makes one up for each fault that it meets.
+// faultKey identifies a fault. A check of one version has no differences to start from, so it makes one up for each fault.
 
 type faultKey struct {
 	rule rules.ID

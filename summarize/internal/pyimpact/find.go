@@ -121,7 +121,7 @@ type hit struct {
 	isOption bool
 }
 
-// spot is a site without its circumstances.
+// spot is only the place of a site, without whether it is dormant or guarded.
 type spot struct {
 	file *pyflow.File
 	span pysyntax.Span

@@ -166,7 +166,7 @@ func (f *finder) mendThroughModule(plan *importPlan, origin *pyflow.Import, hits
 	}
 }
 
-// isOnlyMentioned reports whether nothing but so many mentions in the file depends on a variable.
+// isOnlyMentioned reports whether a variable has exactly that many mentions in the file, and no other file can import it.
 func (p *importPlan) isOnlyMentioned(variable string, mentions int) bool {
 	if p.mentions[variable] != mentions || path.Base(p.file.Path) == "__init__.py" {
 		return false

@@ -100,8 +100,8 @@ func (s *sdk) newName(use pyflow.NameUse, d *apidiff.Difference) string {
 	return name
 }
 
-// matchGoneModule charges the import of a module that is gone to something that it held, best to
-// something that the file uses.
+// matchGoneModule counts the import of a module that is gone as a use of something that it held.
+// It prefers something that the file names.
 func (f *finder) matchGoneModule(use pyflow.NameUse) {
 	var cause *apidiff.Difference
 	for _, d := range f.sdk.relevant {

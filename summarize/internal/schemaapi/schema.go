@@ -232,3 +232,21 @@ func (s *schema) token(e *entry) string {
 	}
 	return e.key.token
 }
+
+func (e *entry) allUsers() []*entry {
+	if e == nil {
+		return nil
+	}
+	return e.users
+}
+
+func (s *schema) decodeOptions(language string, options any) error {
+	text := s.options[language]
+	if text == nil {
+		return nil
+	}
+	if err := json.Unmarshal(text, options); err != nil {
+		return fmt.Errorf("language.%s cannot be read: %w", language, err)
+	}
+	return nil
+}

@@ -5,7 +5,6 @@ package schemaapi
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -99,24 +98,6 @@ func (v *Versions) optionDiffers(name string) bool {
 	before, after := v.Old.options[name], v.New.options[name]
 	isOff := func(value any) bool { return value == nil || value == false || value == "" || value == "none" }
 	return (!isOff(before) || !isOff(after)) && !reflect.DeepEqual(before, after)
-}
-
-func (e *entry) allUsers() []*entry {
-	if e == nil {
-		return nil
-	}
-	return e.users
-}
-
-func (s *schema) decodeOptions(language string, options any) error {
-	text := s.options[language]
-	if text == nil {
-		return nil
-	}
-	if err := json.Unmarshal(text, options); err != nil {
-		return fmt.Errorf("language.%s cannot be read: %w", language, err)
-	}
-	return nil
 }
 
 // Describe spells a member's type.
