@@ -90,11 +90,10 @@ func matters(d *apidiff.Difference, change *Change, opts Options) bool {
 	if change == nil {
 		return false
 	}
-	isSevere := func(level Level) bool { return level == LevelBreaking || level == LevelWarning }
 	if d.Rule == rules.ParametersShifted && opts.Rules[string(d.Rule)] == "" {
 		return true
 	}
-	return isSevere(change.Level) && isSevere(Level(rules.Get(d.Rule).Level))
+	return change.needsAction() && Level(rules.Get(d.Rule).Level).needsAction()
 }
 
 func (s *impactSearch) add(result pyimpact.Result) {
@@ -143,35 +142,17 @@ func (c *Change) addImports(pkg analysis.Package, imports iter.Seq[pyimpact.Impo
 
 // finish orders the changes and their uses, and sums them up.
 func (s *impactSearch) finish(report *Report) error {
-	slices.SortStableFunc(report.Changes, func(a, b Change) int {
-		return slices.Index(Levels(), a.Level) - slices.Index(Levels(), b.Level)
-	})
+	slices.SortStableFunc(report.Changes, func(a, b Change) int { return a.Level.rank() - b.Level.rank() })
 	impact := &Impact{Files: len(s.program.Files) + len(s.program.PulumiFiles)}
-	type line struct {
-		file   string
-		number int
-	}
-	counters := []*int{&impact.BrokenLines, &impact.UncertainLines, &impact.WarnedLines}
-	counterOf, touched := map[line]int{}, map[string]bool{}
-	for i := range report.Changes {
-		change := &report.Changes[i]
-		change.Uses = mergeUses(change.Uses)
-		for _, use := range change.Uses {
-			counter := 2
-			if change.Level == LevelBreaking && use.Certain {
-				counter = 0
-			} else if change.Level == LevelBreaking {
-				counter = 1
-			}
-			if earlier, counted := counterOf[line{use.File, use.Line}]; counted {
-				counter = min(counter, earlier)
-			}
-			counterOf[line{use.File, use.Line}], touched[use.File] = counter, true
+	touched := map[string]bool{}
+	for i, change := range report.Changes {
+		report.Changes[i].Uses = mergeUses(change.Uses)
+		for _, use := range report.Changes[i].Uses {
+			touched[use.File] = true
 		}
 	}
-	for _, counter := range counterOf {
-		*counters[counter]++
-	}
+	lines := report.programLines()
+	impact.BrokenLines, impact.UncertainLines, impact.WarnedLines = len(lines.broken), len(lines.uncertain), len(lines.warned)
 	slices.SortStableFunc(s.gaps, func(a, b pyimpact.Gap) int {
 		return cmp.Or(pyimpact.ComparePlaces(a.Place, b.Place), cmp.Compare(a.Reason, b.Reason))
 	})

@@ -16,7 +16,7 @@ func (c *comparison) compareDefinitions(p pair) {
 	c.compareTokens(p)
 	c.compareAliases(p)
 	if rule := deprecationRule(p.old.Deprecation, p.new.Deprecation); rule != "" {
-		c.report(rule, p).Detail = deprecationReason(p.new.Deprecation)
+		c.report(rule, p).Detail = DeprecationReason(p.new.Deprecation)
 	}
 	if p.old.ArgsClass != p.new.ArgsClass && p.old.ArgsClass != "" && p.new.ArgsClass != "" {
 		c.report(rules.TypeRemoved, p).Detail = "The arguments class of " + p.new.Name + " is now " + p.new.ArgsClass + "."

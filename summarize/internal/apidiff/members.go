@@ -111,7 +111,7 @@ func (m memberComparison) compare(old, current *api.Member) {
 	}
 	// The successor of a deprecated name is expected not to be deprecated.
 	if rule := deprecationRule(old.Deprecation, current.Deprecation); rule != "" && old.Name == current.Name && !m.hidesDeprecation(old) {
-		m.report(rule, old, current).Detail = deprecationReason(current.Deprecation)
+		m.report(rule, old, current).Detail = DeprecationReason(current.Deprecation)
 	}
 }
 

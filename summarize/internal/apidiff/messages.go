@@ -10,11 +10,11 @@ import (
 
 // deprecationOf returns a name's deprecation message, or else the notice in its description.
 func deprecationOf(message string, docs api.Docs) string {
-	return cmp.Or(deprecationReason(message), docs.Notice)
+	return cmp.Or(DeprecationReason(message), docs.Notice)
 }
 
-// deprecationReason drops the bare word that the bridge writes where a provider gives no reason.
-func deprecationReason(message string) string {
+// DeprecationReason drops the bare word that the bridge writes where a provider gives no reason.
+func DeprecationReason(message string) string {
 	if strings.EqualFold(strings.TrimSuffix(message, "."), "deprecated") {
 		return ""
 	}
@@ -84,7 +84,7 @@ var noticeAboutMember = regexp.MustCompile(`(?i)\b(?:propert(?:y|ies)|fields?|at
 // definitionDeprecation is deprecationOf for a resource or function.
 func definitionDeprecation(def *api.Def) string {
 	if noticeAboutMember.MatchString(def.Docs.Notice) {
-		return deprecationReason(def.Deprecation)
+		return DeprecationReason(def.Deprecation)
 	}
 	return deprecationOf(def.Deprecation, def.Docs)
 }

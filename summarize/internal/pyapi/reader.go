@@ -19,7 +19,7 @@ const (
 	UtilitiesFile = "_utilities.py"
 	// headerBytes is how far into a file the generator's header is looked for.
 	headerBytes = 512
-	// These bound one file. The largest real one has 78,000 definitions and 250,000 properties.
+	// These bound one file. Real ones have up to 124,000 classes and 167,000 properties.
 	maxDefinitions = 500_000
 	maxProperties  = 1_500_000
 	// maxCached is how many annotations or names are kept for the next piece or file of a module.

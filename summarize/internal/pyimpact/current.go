@@ -40,7 +40,7 @@ func (s *sdk) deprecationOf(def *api.Def, part apidiff.Part, name string) []*api
 	if message == "" {
 		return nil
 	}
-	return []*apidiff.Difference{s.fault(rules.NowDeprecated, def, part, name, message)}
+	return []*apidiff.Difference{s.fault(rules.NowDeprecated, def, part, name, apidiff.DeprecationReason(message))}
 }
 
 // inherited are the attributes that the SDK's objects have from Pulumi's and Python's classes.

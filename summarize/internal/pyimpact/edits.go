@@ -14,7 +14,7 @@ import (
 const (
 	cautionGuess       = "The new name is a guess."
 	cautionReplacement = "This may replace the resource."
-	cautionUnseen      = "It takes two schemas that mark replacing inputs to see whether this replaces the resource."
+	cautionUnseen      = "Only a preview can tell whether this edit replaces the resource."
 	cautionGuarded     = "The program handles a missing name here itself."
 	cautionAmbiguous   = "This can also be something else, for which the old name is right."
 	cautionFixed       = "The name is computed, or the program also depends on it elsewhere."

@@ -228,6 +228,18 @@ kiln.Oven.get("c", id="d")
 	}
 }
 
+func TestADeprecationWithoutAReasonHasNoDetail(t *testing.T) {
+	for message, want := range map[string]string{"Use a kiln.": "Use a kiln.", "Deprecated": ""} {
+		schema := `{"name": "kiln", "resources": {"kiln:index:Pit": {"deprecationMessage": "` + message + `"}}}`
+		sdk := must(regen.Generate(t.Context(), []byte(schema), regen.Options{}))
+		program := fstest.MapFS{"__main__.py": {Data: []byte("import pulumi_kiln\npulumi_kiln.Pit('a')")}}
+		report := must(summarize.CheckProgram(sdk.FS(), summarize.Options{Program: program}))
+		if len(report.Changes) != 1 || report.Changes[0].Detail != want {
+			t.Errorf("got %+v, want the detail %q", report.Changes, want)
+		}
+	}
+}
+
 // Each of these would make a search without bounds run for ever, or for very long.
 func TestTangledProgramsEndAndHideNothing(t *testing.T) {
 	repeat := func(count int, line func(i int) string) (text string) {
