@@ -73,14 +73,21 @@ func (r *Repo) absolute(url string) string {
 
 // Submodule returns the commit that the index records at path, or "" when it is no submodule.
 func (r *Repo) Submodule(ctx context.Context, path string) (string, error) {
-	out, err := r.run(ctx, call{args: []string{"ls-files", "--stage", "-z", "--", path}})
+	commits, err := r.Submodules(ctx, path)
+	return commits[path], err
+}
+
+// Submodules maps the path of each submodule in the index to its commit. Paths narrow the search.
+func (r *Repo) Submodules(ctx context.Context, paths ...string) (map[string]string, error) {
+	out, err := r.run(ctx, call{args: append([]string{"ls-files", "--stage", "-z", "--"}, paths...)})
+	commits := map[string]string{}
 	for _, record := range records(out) {
 		info, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(info); name == path && fields[0] == modeSubmodule {
-			return fields[1], nil
+		if fields := strings.Fields(info); fields[0] == modeSubmodule {
+			commits[name] = fields[1]
 		}
 	}
-	return "", err
+	return commits, err
 }
 
 // Resolve returns the id of the object that rev names.
@@ -91,4 +98,11 @@ func (r *Repo) Resolve(ctx context.Context, rev string) (string, error) {
 			Hint("check the spelling; a shallow checkout may need `git fetch` first")
 	}
 	return id, err
+}
+
+// HasOwnSSHCommand reports whether the checkout's own config says how to run SSH, as
+// actions/checkout's ssh-key does. Another clone does not get that setting.
+func (r *Repo) HasOwnSSHCommand(ctx context.Context) bool {
+	command, _ := r.text(ctx, "config", "--local", "--includes", "--get", "core.sshCommand")
+	return command != ""
 }

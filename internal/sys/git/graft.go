@@ -25,19 +25,25 @@ func (s *Scratch) Graft(ctx context.Context, onto, from string, files []string) 
 			entries = append(entries, fields[1]+" "+fields[3]+"\t"+record[1])
 		}
 	}
+	return s.withEntries(ctx, onto, entries)
+}
+
+// withEntries returns a tree with some files replaced. An entry is "MODE ID", then a tab and the path.
+func (s *Scratch) withEntries(ctx context.Context, tree string, entries []string) (string, error) {
 	if len(entries) == 0 {
-		return onto, nil
+		return tree, nil
 	}
-	folder, err := os.MkdirTemp(s.folder, "graft-")
+	folder, err := os.MkdirTemp(s.folder, "index-")
 	if err != nil {
 		return "", err
 	}
 	index := []string{"GIT_INDEX_FILE=" + filepath.Join(folder, "index")}
-	if _, err := s.runRetrying(ctx, call{args: []string{"read-tree", onto}, env: index}); err != nil {
+	if _, err := s.runRetrying(ctx, call{args: []string{"read-tree", tree}, env: index}); err != nil {
 		return "", err
 	}
-	if _, err := s.run(ctx, call{args: []string{"update-index", "--replace", "-z", "--index-info"}, stdin: nulTerminated(entries), env: index}); err != nil {
+	if _, err := s.runRetrying(ctx, call{args: []string{"update-index", "--replace", "-z", "--index-info"}, stdin: nulTerminated(entries), env: index}); err != nil {
 		return "", err
 	}
-	return s.textOf(ctx, call{args: []string{"write-tree", "--missing-ok"}, env: index})
+	id, err := s.runRetrying(ctx, call{args: []string{"write-tree", "--missing-ok"}, env: index})
+	return strings.TrimSpace(string(id)), err
 }

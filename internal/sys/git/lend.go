@@ -24,19 +24,6 @@ func (r *Repo) VisibleFiles(ctx context.Context, workTree string) ([]string, err
 	return records(out), err
 }
 
-// Submodules maps the path of each submodule in the index to its commit.
-func (r *Repo) Submodules(ctx context.Context) (map[string]string, error) {
-	out, err := r.run(ctx, call{args: []string{"ls-files", "--stage", "-z"}})
-	commits := map[string]string{}
-	for _, record := range records(out) {
-		info, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(info); fields[0] == modeSubmodule {
-			commits[name] = fields[1]
-		}
-	}
-	return commits, err
-}
-
 // LendTo makes dir a repository with the checkout's HEAD, tags and index. It borrows the objects,
 // and has none of the checkout's config, hooks or credentials.
 func (r *Repo) LendTo(ctx context.Context, dir string) error {
@@ -46,10 +33,6 @@ func (r *Repo) LendTo(ctx context.Context, dir string) error {
 	}
 	lines := strings.Split(answers, "\n")
 	format, objects, shallowFile := lines[0], lines[1], lines[2]
-	borrower := &Repo{dir: dir, environ: r.environ}
-	if _, err := borrower.text(ctx, "init", "--quiet", "--template=", "--object-format="+format); err != nil {
-		return err
-	}
 	files := map[string][]byte{"objects/info/alternates": []byte(objects + "\n")}
 	if shallow, err := os.ReadFile(shallowFile); !errors.Is(err, fs.ErrNotExist) {
 		files["shallow"] = shallow
@@ -61,20 +44,32 @@ func (r *Repo) LendTo(ctx context.Context, dir string) error {
 	if files["packed-refs"], err = r.run(ctx, call{args: []string{"for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"}}); err != nil {
 		return err
 	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, ".git", name), content, 0o644); err != nil {
-			return err
-		}
-	}
-	if origin, err := r.Origin(ctx); err == nil {
-		if _, err := borrower.text(ctx, "config", "--", "remote.origin.url", origin.PublicURL()); err != nil {
-			return err
-		}
+	origin, _ := r.Origin(ctx) // a checkout need not have one
+	borrower := &Repo{dir: dir, environ: r.environ}
+	if err := borrower.initWith(ctx, format, origin, files); err != nil {
+		return err
 	}
 	index, err := r.run(ctx, call{args: []string{"ls-files", "--stage", "-z"}})
 	if err == nil {
 		_, err = borrower.run(ctx, call{args: []string{"update-index", "-z", "--index-info"}, stdin: bytes.NewReader(index)})
 	}
+	return err
+}
+
+// initWith makes a new repository, and puts files into its .git folder. origin may be the zero Remote.
+func (r *Repo) initWith(ctx context.Context, objectFormat string, origin Remote, files map[string][]byte) error {
+	if _, err := r.text(ctx, "init", "--quiet", "--template=", "--object-format="+objectFormat); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(r.dir, ".git", name), content, 0o644); err != nil {
+			return err
+		}
+	}
+	if origin.URL == "" {
+		return nil
+	}
+	_, err := r.text(ctx, "config", "--", "remote.origin.url", origin.PublicURL())
 	return err
 }
 
@@ -89,6 +84,3 @@ func (r *Repo) TakeHead(ctx context.Context, from *Repo) error {
 	_, err := r.text(ctx, append(fetchArgs(), "--update-shallow", "--", from.dir, "HEAD")...)
 	return err
 }
-
-// RemoveScratchFolder removes a temporary folder that a provider's programs have run in.
-func RemoveScratchFolder(folder string) error { return (&Scratch{folder: folder}).Close() }

@@ -53,7 +53,7 @@ type openFile struct {
 	node *node
 }
 
-// Stat gives a copy of the node that knows its size without reading the file again.
+// Stat knows the size without reading the file again.
 func (f *openFile) Stat() (fs.FileInfo, error) {
 	return sizedInfo{FileInfo: f.node, size: f.Size()}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -36,21 +37,13 @@ var urlSecrets = regexp.MustCompile(`(://)(?:\S*@)?([^\s?']*)(?:\?[^\s']*)?`)
 // redact removes the login and the query from each URL in a message, also from one that is malformed.
 func redact(message string) string { return urlSecrets.ReplaceAllString(message, "$1$2") }
 
-func httpURL(address string) *url.URL {
-	parsed, err := url.Parse(withoutLogin(address))
-	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return nil
-	}
-	return parsed
-}
-
 // credentials returns the settings that authenticate git: the token where the remote is GitHub,
 // else what the URL itself holds.
 func (r Remote) credentials(ctx context.Context) ([]setting, error) {
 	var settings []setting
 	for _, address := range []string{r.URL, r.pushURL()} {
-		parsed := httpURL(address)
-		if parsed == nil {
+		parsed, err := url.Parse(withoutLogin(address))
+		if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") {
 			continue
 		}
 		login, err := r.login(ctx, parsed.Host, address)
@@ -70,11 +63,10 @@ func (r Remote) credentials(ctx context.Context) ([]setting, error) {
 
 // login returns USER:PASSWORD, or "" for none.
 func (r Remote) login(ctx context.Context, host, address string) (string, error) {
-	for _, tokenHost := range r.TokenHosts {
-		if r.Token != nil && strings.EqualFold(tokenHost, host) {
-			if token, err := r.Token(ctx); err != nil || token != "" {
-				return "x-access-token:" + token, err
-			}
+	isHost := func(tokenHost string) bool { return strings.EqualFold(tokenHost, host) }
+	if r.Token != nil && slices.ContainsFunc(r.TokenHosts, isHost) {
+		if token, err := r.Token(ctx); err != nil || token != "" {
+			return "x-access-token:" + token, err
 		}
 	}
 	match := urlLogin.FindStringSubmatch(address)

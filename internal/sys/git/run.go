@@ -4,11 +4,13 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -64,11 +66,7 @@ func (c call) subcommand() string {
 
 // text runs git and returns its output without the last line end.
 func (r *Repo) text(ctx context.Context, args ...string) (string, error) {
-	return r.textOf(ctx, call{args: args})
-}
-
-func (r *Repo) textOf(ctx context.Context, c call) (string, error) {
-	out, err := r.run(ctx, c)
+	out, err := r.run(ctx, call{args: args})
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
@@ -95,7 +93,7 @@ func (r *Repo) command(ctx context.Context, c call) (*exec.Cmd, error) {
 	if cmd.Err != nil {
 		return nil, fault.Failed("git was not found on PATH").Hint("install git 2.38 or later")
 	}
-	settings := append(baseSettings(), r.settings...)
+	settings := slices.Concat(baseSettings, r.settings)
 	if !c.anonymous {
 		credentials, err := r.remote.credentials(ctx)
 		if err != nil {
@@ -103,10 +101,7 @@ func (r *Repo) command(ctx context.Context, c call) (*exec.Cmd, error) {
 		}
 		settings = append(settings, credentials...)
 	}
-	cmd.Dir = r.dir
-	if c.dir != "" {
-		cmd.Dir = c.dir
-	}
+	cmd.Dir = cmp.Or(c.dir, r.dir)
 	cmd.Env = append(environment(r.environ, settings), c.env...)
 	cmd.Stdin = c.stdin
 	cmd.WaitDelay = 2 * time.Second
@@ -114,20 +109,18 @@ func (r *Repo) command(ctx context.Context, c call) (*exec.Cmd, error) {
 	return cmd, nil
 }
 
-func baseSettings() []setting {
-	return []setting{
-		{"core.hooksPath", "/dev/null"},
-		{"core.fsmonitor", "false"},
-		{"gc.auto", "0"},
-		{"maintenance.auto", "false"},
-		{"protocol.version", "2"},
-		{"i18n.commitEncoding", "UTF-8"},
-		{"i18n.logOutputEncoding", "UTF-8"},
-		{"log.showSignature", "false"},
-		// A stalled transfer ends instead of holding the job until its time limit.
-		{"http.lowSpeedLimit", "1"},
-		{"http.lowSpeedTime", "120"},
-	}
+var baseSettings = []setting{
+	{"core.hooksPath", "/dev/null"},
+	{"core.fsmonitor", "false"},
+	{"gc.auto", "0"},
+	{"maintenance.auto", "false"},
+	{"protocol.version", "2"},
+	{"i18n.commitEncoding", "UTF-8"},
+	{"i18n.logOutputEncoding", "UTF-8"},
+	{"log.showSignature", "false"},
+	// A stalled transfer ends instead of holding the job until its time limit.
+	{"http.lowSpeedLimit", "1"},
+	{"http.lowSpeedTime", "120"},
 }
 
 // environment passes settings as variables, which unlike arguments other users cannot see.

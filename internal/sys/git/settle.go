@@ -2,8 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -23,7 +21,7 @@ func (s *Scratch) SettleLike(ctx context.Context, merged Merged, resolved string
 		return "", err
 	}
 	defer theirs.Close()
-	var entries strings.Builder
+	var entries []string
 	for _, path := range merged.Conflicts {
 		before, after := marked.nodes[path], theirs.nodes[path]
 		if before == nil || after == nil || before.IsDir() || after.IsDir() {
@@ -38,10 +36,10 @@ func (s *Scratch) SettleLike(ctx context.Context, merged Merged, resolved string
 			return "", err
 		}
 		if onlyPicksSides(string(conflicted), string(resolution)) {
-			entries.WriteString(before.entry.Mode + " " + after.entry.ID + "\t" + path + "\x00")
+			entries = append(entries, before.entry.Mode+" "+after.entry.ID+"\t"+path)
 		}
 	}
-	return s.withEntries(ctx, merged.Tree, entries.String())
+	return s.withEntries(ctx, merged.Tree, entries)
 }
 
 // onlyPicksSides reports whether resolution has every line outside the conflict markers, and beyond
@@ -74,23 +72,4 @@ func onlyPicksSides(conflicted, resolution string) bool {
 		}
 	}
 	return true
-}
-
-// withEntries returns a tree with some files replaced. entries are in the form of `git ls-tree -z`.
-func (s *Scratch) withEntries(ctx context.Context, tree, entries string) (string, error) {
-	index := filepath.Join(s.folder, "index")
-	defer os.Remove(index)
-	var out []byte
-	for _, step := range []call{
-		{args: []string{"read-tree", tree}},
-		{args: []string{"update-index", "-z", "--index-info"}, stdin: strings.NewReader(entries)},
-		{args: []string{"write-tree", "--missing-ok"}},
-	} {
-		step.env = []string{"GIT_INDEX_FILE=" + index}
-		var err error
-		if out, err = s.runRetrying(ctx, step); err != nil {
-			return "", err
-		}
-	}
-	return strings.TrimSpace(string(out)), nil
 }

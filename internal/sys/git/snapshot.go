@@ -32,7 +32,8 @@ func (w *WorkTree) Snapshot(ctx context.Context, forced []string) (string, error
 	if err := refuseFiltered(changes); err != nil {
 		return "", err
 	}
-	return w.scratch.textOf(ctx, w.call("write-tree"))
+	id, err := w.scratch.run(ctx, w.call("write-tree"))
+	return strings.TrimSpace(string(id)), err
 }
 
 func (w *WorkTree) stage(ctx context.Context, forced []string) error {

@@ -40,28 +40,17 @@ func (s *Scratch) Checkout(ctx context.Context, commit string) (*WorkTree, error
 }
 
 func (w *WorkTree) addGitFolder(ctx context.Context) error {
-	own := &Repo{dir: w.Dir, environ: w.scratch.environ}
-	if _, err := own.text(ctx, "init", "--quiet", "--template="); err != nil {
-		return err
-	}
-	if _, err := own.text(ctx, "config", "--", "remote.origin.url", w.scratch.remote.PublicURL()); err != nil {
-		return err
-	}
 	index, err := os.ReadFile(w.index)
 	if err != nil {
 		return err
 	}
-	for name, content := range map[string]string{
-		"HEAD":                    w.commit + "\n",
-		"shallow":                 w.commit + "\n",
-		"index":                   string(index),
-		"objects/info/alternates": filepath.ToSlash(filepath.Join(w.scratch.dir, "objects")) + "\n",
-	} {
-		if err := os.WriteFile(filepath.Join(w.Dir, ".git", name), []byte(content), 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
+	own := &Repo{dir: w.Dir, environ: w.scratch.environ}
+	return own.initWith(ctx, "sha1", w.scratch.remote, map[string][]byte{
+		"HEAD":                    []byte(w.commit + "\n"),
+		"shallow":                 []byte(w.commit + "\n"),
+		"index":                   index,
+		"objects/info/alternates": []byte(filepath.ToSlash(filepath.Join(w.scratch.dir, "objects")) + "\n"),
+	})
 }
 
 // git runs a command on the work tree. Each item of input reaches it with a NUL after it.

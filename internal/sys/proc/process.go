@@ -21,7 +21,6 @@ var errStopped = errors.New("stopped")
 type Error struct {
 	// Command is the program with its arguments, or for a script the name of its step.
 	Command string
-	Dir     string
 	// Tail is the end of the output, for parsing. It may hold secrets, so only the log may show it.
 	Tail string
 	Err  error
@@ -46,7 +45,7 @@ type Process struct {
 func (r *Runner) Start(ctx context.Context, command Command) (*Process, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		return nil, &Error{Command: command.String(), Dir: command.Dir, Err: err}
+		return nil, &Error{Command: command.String(), Err: err}
 	}
 	process, err := r.start(ctx, command, command.String(), writer)
 	if err != nil {
@@ -86,7 +85,7 @@ func (p *Process) Stop() error {
 func (r *Runner) start(ctx context.Context, command Command, title string, stdout io.Writer) (*Process, error) {
 	output := &transcript{log: r.log, title: title}
 	failure := func(err error) error {
-		return &Error{Command: title, Dir: command.Dir, Tail: output.tail(), Err: err}
+		return &Error{Command: title, Tail: output.tail(), Err: err}
 	}
 	if len(command.Args) == 0 {
 		return nil, failure(errors.New("no program was named"))

@@ -99,8 +99,8 @@ func TestAFailuresTextHasNeitherTheScriptNorItsOutput(t *testing.T) {
 	script := `seq 99999; printf '\033[31m%s\033[0m\r\n' hunter2; (exit 7); echo unreachable`
 	failed := failure(t, runner.Shell(t.Context(), "commands.after", dir, script))
 
-	if failed.Dir != dir || failed.Error() != "commands.after: exit status 7" {
-		t.Errorf("got %q in %s", failed, failed.Dir)
+	if failed.Error() != "commands.after: exit status 7" {
+		t.Errorf("got %q", failed)
 	}
 	if !strings.HasSuffix(failed.Tail, "\n99999\nhunter2") || len(failed.Tail) > 100_000 {
 		t.Errorf("the tail has %d bytes", len(failed.Tail))

@@ -126,8 +126,8 @@ func (f *File) Encode(text string) []byte {
 	return []byte(text)
 }
 
-// Newline returns the file's first line end, or "\n" when it has none.
-func (f *File) Newline() string {
+// newline returns the file's first line end, or "\n" when it has none.
+func (f *File) newline() string {
 	index := strings.IndexAny(f.Text, "\r\n")
 	switch {
 	case index < 0:
@@ -141,5 +141,5 @@ func (f *File) Newline() string {
 // Splice returns the encoded file with Text[start:end] replaced by text, in which each "\n"
 // becomes the file's line end. With start == end it inserts.
 func (f *File) Splice(start, end int, text string) []byte {
-	return f.Encode(f.Text[:start] + strings.ReplaceAll(text, "\n", f.Newline()) + f.Text[end:])
+	return f.Encode(f.Text[:start] + strings.ReplaceAll(text, "\n", f.newline()) + f.Text[end:])
 }

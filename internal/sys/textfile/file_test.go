@@ -40,7 +40,7 @@ func TestDecodeAndEncode(t *testing.T) {
 	for name, saved := range encodings {
 		data := must(saved.NewEncoder().Bytes([]byte(text)))
 		file := must(Decode("f", data))
-		if file.Text != text || !bytes.Equal(file.Encode(text), data) || file.Newline() != "\r\n" {
+		if file.Text != text || !bytes.Equal(file.Encode(text), data) || file.newline() != "\r\n" {
 			t.Errorf("%s: decoded as %q, encoded as %q", name, file.Text, file.Encode(text))
 		}
 	}
