@@ -34,7 +34,7 @@ func newApp(s *session) (*app, error) {
 	}
 	a := &app{id: id, key: key, installations: map[int64]*Client{}}
 	// The JWT is renewable because a refusal tells us GitHub's time, and the next one is dated by that.
-	a.client = s.newClient(&credential{source: func(context.Context) oauth2.TokenSource { return a }, renewable: true, isAppKey: true})
+	a.client = s.newClient(&credential{newToken: a.sign, renewable: true, isAppKey: true})
 	return a, nil
 }
 
@@ -49,8 +49,8 @@ func tidyPEM(key []byte) []byte {
 	return []byte("-----" + begin + "-----\n" + body + "\n-----" + end + "-----\n")
 }
 
-// Token signs a JWT, dated by GitHub's clock.
-func (a *app) Token() (*oauth2.Token, error) {
+// sign makes a JWT, dated by GitHub's clock.
+func (a *app) sign(context.Context) (*oauth2.Token, error) {
 	now := a.client.session.clock.now()
 	expiry := now.Add(8 * time.Minute)
 	signed, err := jwt.NewWithClaims(jwt.SigningMethodRS256, jwt.RegisteredClaims{
@@ -71,7 +71,7 @@ func (a *app) installationOf(ctx context.Context, repo Repo) (int64, error) {
 
 // installationCredential makes the tokens of one installation. With id 0, that is the one that covers repo.
 func (a *app) installationCredential(id int64, repo Repo) *credential {
-	create := func(ctx context.Context) (_ *oauth2.Token, err error) {
+	return &credential{renewable: true, newToken: func(ctx context.Context) (_ *oauth2.Token, err error) {
 		if id == 0 {
 			if id, err = a.installationOf(ctx, repo); err != nil {
 				return nil, err
@@ -85,9 +85,6 @@ func (a *app) installationCredential(id int64, repo Repo) *credential {
 		}
 		a.client.session.opts.OnToken(made.GetToken())
 		return &oauth2.Token{AccessToken: made.GetToken(), Expiry: made.GetExpiresAt().Time}, nil
-	}
-	return &credential{renewable: true, source: func(ctx context.Context) oauth2.TokenSource {
-		return tokenFunc(func() (*oauth2.Token, error) { return create(ctx) })
 	}}
 }
 

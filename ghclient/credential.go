@@ -16,9 +16,9 @@ const renewBefore = 10 * time.Minute
 // credential keeps a client's token until it nears its end or GitHub refuses it. An anonymous
 // client's credential is nil. oauth2.Transport is not used, as it would sign redirects to other hosts.
 type credential struct {
-	// source takes a context because an App's source makes requests, which must end with the caller's.
-	source func(context.Context) oauth2.TokenSource
-	// renewable is whether the source may give another token after a refusal.
+	// newToken takes a context because an App makes requests for it, which must end with the caller's.
+	newToken func(context.Context) (*oauth2.Token, error)
+	// renewable is whether newToken may give another token after a refusal.
 	renewable bool
 	// isAppKey is set when the tokens are signed with an App's private key.
 	isAppKey bool
@@ -39,13 +39,12 @@ func fixedCredential(token string) (*credential, error) {
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("the GitHub token holds a space, a line break or a character that no token has: copy it again")
 	}
-	source := oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token})
-	return &credential{source: func(context.Context) oauth2.TokenSource { return source }}, nil
+	return &credential{newToken: func(context.Context) (*oauth2.Token, error) { return &oauth2.Token{AccessToken: token}, nil }}, nil
 }
 
 // callersCredential wraps [Options.TokenSource].
 func callersCredential(source oauth2.TokenSource) *credential {
-	checked := tokenFunc(func() (*oauth2.Token, error) {
+	return &credential{renewable: true, newToken: func(context.Context) (*oauth2.Token, error) {
 		token, err := source.Token()
 		if err != nil {
 			return nil, &Error{Message: "the token source failed: " + err.Error(), kind: ErrUnauthorized, cause: err}
@@ -55,8 +54,7 @@ func callersCredential(source oauth2.TokenSource) *credential {
 		}
 		// A copy, because oauth2 writes to the token and the caller may share it.
 		return new(*token), nil
-	})
-	return &credential{source: func(context.Context) oauth2.TokenSource { return checked }, renewable: true}
+	}}
 }
 
 // token returns the token to send, which is empty for an anonymous client.
@@ -72,7 +70,8 @@ func (c *credential) token(ctx context.Context, clock *serverClock) (oauth2.Toke
 		kept = new(*c.current)
 		kept.Expiry = clock.toLocal(kept.Expiry)
 	}
-	token, err := oauth2.ReuseTokenSourceWithExpiry(kept, c.source(ctx), renewBefore).Token()
+	source := tokenFunc(func() (*oauth2.Token, error) { return c.newToken(ctx) })
+	token, err := oauth2.ReuseTokenSourceWithExpiry(kept, source, renewBefore).Token()
 	if err != nil {
 		return oauth2.Token{}, err
 	}

@@ -39,16 +39,6 @@ func mayFallBackToREST(err error) bool {
 	return ok && e.cause == nil && !errors.Is(e, ErrRateLimited)
 }
 
-// ConvertToDraft makes a pull request a draft.
-func (c *Client) ConvertToDraft(ctx context.Context, nodeID string) error {
-	return c.mutatePullRequest(ctx, "convertPullRequestToDraft", nodeID)
-}
-
-// MarkReady makes a draft ready for review.
-func (c *Client) MarkReady(ctx context.Context, nodeID string) error {
-	return c.mutatePullRequest(ctx, "markPullRequestReadyForReview", nodeID)
-}
-
 func (c *Client) mutatePullRequest(ctx context.Context, mutation, nodeID string) error {
 	text := `mutation($id: ID!) { ` + mutation + `(input: {pullRequestId: $id}) { clientMutationId } }`
 	return c.mutate(ctx, mutation, text, map[string]any{"id": nodeID})

@@ -162,3 +162,13 @@ func optional(s string) *string {
 	}
 	return &s
 }
+
+// ConvertToDraft makes a pull request a draft.
+func (c *Client) ConvertToDraft(ctx context.Context, nodeID string) error {
+	return c.mutatePullRequest(ctx, "convertPullRequestToDraft", nodeID)
+}
+
+// MarkReady makes a draft ready for review.
+func (c *Client) MarkReady(ctx context.Context, nodeID string) error {
+	return c.mutatePullRequest(ctx, "markPullRequestReadyForReview", nodeID)
+}

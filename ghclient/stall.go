@@ -31,6 +31,8 @@ type stallWatch struct {
 	cancel  context.CancelCauseFunc
 	timer   *time.Timer
 	timeout time.Duration
+	// body is the reply's, once its head has arrived. It is read and closed through the watch.
+	body io.ReadCloser
 }
 
 func newStallWatch(ctx context.Context, timeout time.Duration) *stallWatch {
@@ -53,27 +55,17 @@ func (w *stallWatch) err() error {
 	return nil
 }
 
-func (w *stallWatch) body(body io.ReadCloser) io.ReadCloser {
+func (w *stallWatch) Read(p []byte) (int, error) {
+	w.timer.Reset(w.timeout)
+	n, err := w.body.Read(p)
 	w.timer.Stop()
-	return watchedBody{body, w}
-}
-
-type watchedBody struct {
-	body  io.ReadCloser
-	watch *stallWatch
-}
-
-func (b watchedBody) Read(p []byte) (int, error) {
-	b.watch.timer.Reset(b.watch.timeout)
-	n, err := b.body.Read(p)
-	b.watch.timer.Stop()
 	if err != nil && !isEnd(err) {
-		err = cmp.Or(b.watch.err(), err)
+		err = cmp.Or(w.err(), err)
 	}
 	return n, err
 }
 
-func (b watchedBody) Close() error {
-	defer b.watch.stop()
-	return b.body.Close()
+func (w *stallWatch) Close() error {
+	defer w.stop()
+	return w.body.Close()
 }

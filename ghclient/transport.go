@@ -156,7 +156,9 @@ func (t *transport) send(req *http.Request, token oauth2.Token) (resp *http.Resp
 		defer watch.stop()
 		return nil, cmp.Or(watch.err(), err)
 	}
-	resp.Request, resp.Body = req, watch.body(resp.Body)
+	watch.timer.Stop()
+	watch.body = resp.Body
+	resp.Request, resp.Body = req, watch
 	return resp, nil
 }
 
