@@ -1,6 +1,7 @@
 package ghfake
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"net/http"
@@ -133,10 +134,7 @@ func (c *call) signIn() error {
 	}
 	token := c.bearer()
 	if name, password, ok := c.req.BasicAuth(); ok {
-		token = password
-		if password == "" || password == "x-oauth-basic" {
-			token = name
-		}
+		token = cmp.Or(password, name)
 	}
 	c.server.mu.Lock()
 	defer c.server.mu.Unlock()

@@ -3,6 +3,7 @@ package ghfake
 import (
 	"cmp"
 	"encoding/base64"
+	"errors"
 	"net/http"
 	"net/url"
 	"path"
@@ -84,13 +85,10 @@ func getBlob(c *call) error {
 		return errNotFound
 	case len(data) > c.repo.settings.maxFileSize():
 		return errBlobTooLarge
-	case c.wantsRaw():
-		return c.bytes(mediaRaw, data)
+	case !c.wantsRaw():
+		return errors.New("a blob as JSON is not simulated")
 	}
-	return c.json(http.StatusOK, object{
-		"sha": sha, "node_id": "B_" + sha, "url": c.repo.apiURL() + "/git/blobs/" + sha, "size": len(data),
-		"encoding": "base64", "content": base64.StdEncoding.EncodeToString(data),
-	})
+	return c.bytes(mediaRaw, data)
 }
 
 func getContents(c *call) error {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 )
 
@@ -63,7 +62,7 @@ func (m Match) matches(r Request) bool {
 func (s *Server) Requests(kind Kind) []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.log), func(r Request) bool { return !Match{Kind: kind}.matches(r) })
+	return filter(s.log, Match{Kind: kind}.matches)
 }
 
 // ClearRequests empties the request log.

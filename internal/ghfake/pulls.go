@@ -40,13 +40,8 @@ type pull struct {
 	state PullState
 	// baseSHA is the base when the head last moved, which is what GitHub shows; baseTip is its tip.
 	baseSHA, baseTip string
-	// testMerge is the merge of the current head and base, once it has been tried.
-	testMerge *testMerge
-}
-
-// testMerge has no tree when there are conflicts.
-type testMerge struct {
-	tree string
+	// testMerge is nil until the merge of the current head and base has been tried. It is then the tree, or "" for a conflict.
+	testMerge *string
 }
 
 // NewPullRequest is a pull request to open.
@@ -195,7 +190,7 @@ func (r *Repo) mergedTree(p *pull) (string, error) {
 		} else if err != nil {
 			return "", err
 		}
-		p.testMerge = &testMerge{tree}
+		p.testMerge = &tree
 	}
-	return p.testMerge.tree, nil
+	return *p.testMerge, nil
 }

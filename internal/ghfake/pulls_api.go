@@ -1,7 +1,6 @@
 package ghfake
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,9 +10,8 @@ func listPulls(c *call) error {
 	// GitHub ignores a head that does not name its owner.
 	owner, branch, byHead := strings.Cut(c.query("head"), ":")
 	found := filter(c.repo.pulls(), func(it *item) bool {
-		p := it.pull
-		return c.wantsState(it) && cmp.Or(c.query("base"), p.state.Base) == p.state.Base &&
-			(!byHead || strings.EqualFold(owner, p.state.HeadRepo.owner()) && branch == p.state.Head)
+		p := it.pull.state
+		return c.wantsState(it) && (!byHead || strings.EqualFold(owner, p.HeadRepo.owner()) && branch == p.Head)
 	})
 	return c.json(http.StatusOK, page(c, newestFirst(found), c.repo.wirePullSummary))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-func (s *Server) apiRoutes() *http.ServeMux {
+func apiRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
 	handle(mux, "/", func(*call) error { return errNotFound })
 	handle(mux, "GET /app/installations", asApp(listInstallations))
@@ -50,7 +50,7 @@ func (s *Server) apiRoutes() *http.ServeMux {
 	return mux
 }
 
-func (s *Server) webRoutes() *http.ServeMux {
+func webRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
 	handle(mux, "GET /{owner}/{repo}/info/refs", advertise)
 	handle(mux, "POST /{owner}/{repo}/"+uploadPack, serveFetch)
@@ -59,7 +59,7 @@ func (s *Server) webRoutes() *http.ServeMux {
 	return mux
 }
 
-func (s *Server) storageRoutes() *http.ServeMux {
+func storageRoutes() *http.ServeMux {
 	mux := http.NewServeMux()
 	handle(mux, "GET /files/{name}", serveStored)
 	return mux

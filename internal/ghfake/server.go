@@ -86,28 +86,22 @@ func Start(opts Options) (*Server, error) {
 
 // listen opens a port for each of GitHub's hosts: web, API and file storage.
 func (s *Server) listen() error {
-	var ports []net.Listener
-	for _, address := range []*string{&s.URL, &s.APIURL, &s.storageURL} {
+	routes := routes{api: apiRoutes(), web: webRoutes(), storage: storageRoutes()}
+	for on, address := range map[host]*string{webHost: &s.URL, apiHost: &s.APIURL, storageHost: &s.storageURL} {
 		port, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			for _, port := range ports {
-				port.Close()
-			}
 			return err
 		}
-		ports, *address = append(ports, port), "http://"+port.Addr().String()
-	}
-	s.GraphQLURL = s.APIURL + "/graphql"
-	if s.opts.Enterprise {
-		s.APIURL, s.GraphQLURL = s.URL+"/api/v3", s.URL+"/api/graphql"
-	}
-	routes := routes{api: s.apiRoutes(), web: s.webRoutes(), storage: s.storageRoutes()}
-	for i, on := range []host{webHost, apiHost, storageHost} {
+		*address = "http://" + port.Addr().String()
 		server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			s.serve(routes, on, w, r)
 		})}
 		s.listeners = append(s.listeners, server)
-		go server.Serve(ports[i]) //nolint:errcheck // it ends with Close
+		go server.Serve(port) //nolint:errcheck // it ends with Close
+	}
+	s.GraphQLURL = s.APIURL + "/graphql"
+	if s.opts.Enterprise {
+		s.APIURL, s.GraphQLURL = s.URL+"/api/v3", s.URL+"/api/graphql"
 	}
 	return nil
 }

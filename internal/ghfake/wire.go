@@ -150,7 +150,7 @@ func (r *Repo) wirePull(it *item) object {
 	trial := it.pull.testMerge
 	if it.issue.Open && trial != nil {
 		wire.set(object{"mergeable": true, "mergeable_state": "clean"})
-		if trial.tree == "" {
+		if *trial == "" {
 			wire.set(object{"mergeable": false, "mergeable_state": "dirty"})
 		} else if r.isBehind(it.pull) {
 			wire["mergeable_state"] = "behind"

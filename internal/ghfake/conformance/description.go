@@ -10,6 +10,8 @@ import (
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/sdkregen/sdkregen/internal/sys/cache"
 )
 
 // description loads GitHub's OpenAPI description one operation at a time. The whole takes seconds
@@ -46,12 +48,9 @@ func (d *description) route(method, path string) (*routers.Route, error) {
 	if route := d.routes[name]; route != nil {
 		return route, nil
 	}
-	data, err := os.ReadFile(filepath.Join(d.cacheDir, name))
+	data, err := cache.ReadThrough(filepath.Join(d.cacheDir, name), func() ([]byte, error) { return d.cut(method, path) })
 	if err != nil {
-		if data, err = d.cut(method, path); err != nil {
-			return nil, err
-		}
-		d.keep(name, data)
+		return nil, err
 	}
 	spec, err := openapi3.NewLoader().LoadFromData(data)
 	if err != nil {
@@ -60,15 +59,6 @@ func (d *description) route(method, path string) (*routers.Route, error) {
 	item := spec.Paths.Value(path)
 	d.routes[name] = &routers.Route{Spec: spec, Path: path, PathItem: item, Method: method, Operation: item.GetOperation(method)}
 	return d.routes[name], nil
-}
-
-// keep is best effort, and atomic because test binaries run side by side.
-func (d *description) keep(name string, data []byte) {
-	_ = os.MkdirAll(d.cacheDir, 0o755)
-	temp := filepath.Join(d.cacheDir, fmt.Sprint(name, ".", os.Getpid()))
-	if os.WriteFile(temp, data, 0o644) == nil {
-		_ = os.Rename(temp, filepath.Join(d.cacheDir, name))
-	}
 }
 
 // cut returns a description of one operation.

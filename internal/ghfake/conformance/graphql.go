@@ -113,8 +113,11 @@ func checkValue(schema *ast.Schema, field *ast.Field, kind *ast.Type, value any)
 	case nil:
 		fits = !kind.NonNull
 	case []any:
-		if kind.Elem != nil {
-			return checkItems(schema, field, kind.Elem, value)
+		fits = kind.Elem != nil
+		for i := 0; fits && i < len(value); i++ {
+			if err := checkValue(schema, field, kind.Elem, value[i]); err != nil {
+				return err
+			}
 		}
 	case object:
 		if kind.Elem == nil && len(field.SelectionSet) > 0 {
@@ -130,15 +133,6 @@ func checkValue(schema *ast.Schema, field *ast.Field, kind *ast.Type, value any)
 	}
 	if !fits {
 		return fmt.Errorf("%q in the reply is no %s", field.Alias, kind)
-	}
-	return nil
-}
-
-func checkItems(schema *ast.Schema, field *ast.Field, kind *ast.Type, items []any) error {
-	for _, item := range items {
-		if err := checkValue(schema, field, kind, item); err != nil {
-			return err
-		}
 	}
 	return nil
 }

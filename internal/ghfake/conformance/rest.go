@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,10 +39,8 @@ func (c *Checker) checkREST(x ghfake.Exchange) error {
 	}
 	input.Request.Body = io.NopCloser(bytes.NewReader(x.RequestBody))
 	for _, m := range pathParameter.FindAllStringSubmatch(path, -1) {
-		input.PathParams[m[1]] = "/" // the root folder's path is empty, which the validator takes for missing
-		if value := x.Request.PathValue(m[1]); value != "" {
-			input.PathParams[m[1]] = value
-		}
+		// The root folder's path is empty, which the validator takes for missing.
+		input.PathParams[m[1]] = cmp.Or(x.Request.PathValue(m[1]), "/")
 	}
 	if err := checkNames(route.Operation, x); err != nil {
 		return err
