@@ -11,6 +11,9 @@ import (
 	"github.com/sdkregen/sdkregen/regen/safewrite"
 )
 
+// PluginFileName is the file in an SDK's package folder that records its plugin.
+const PluginFileName = sdkdir.PluginFileName
+
 // Update generates the SDK of a schema into dir, which may hold an older one or not exist yet.
 // It returns the sorted slash paths of all generated files, changed or not.
 //

@@ -98,6 +98,9 @@ type Commands struct {
 	Timeout time.Duration
 }
 
+// HasScripts reports whether there is any command to run.
+func (c Commands) HasScripts() bool { return len(c.Before)+len(c.Generate)+len(c.After) > 0 }
+
 // PullRequest holds the options for the pull requests that the bot opens.
 type PullRequest struct {
 	Base   string

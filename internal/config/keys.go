@@ -76,13 +76,9 @@ func packageKeys(entry *Package, dir string) []key {
 	}
 }
 
-// readMap reads every key of a map, and reports all of its problems at once. scope is how
-// messages name the map's place in the file.
-func readMap(node *textfile.Node, scope string, keys []key) error {
-	return readSection(node, scope, "", keys)
-}
-
-func readSection(node *textfile.Node, scope, section string, keys []key) error {
+// readMap reads every key of a map, and reports all of its problems at once. scope is how messages
+// name the place of keys in the file. section is the start of the names in this map: "", or one that ends in a dot.
+func readMap(node *textfile.Node, scope, section string, keys []key) error {
 	if node.IsNull() {
 		return nil
 	}
@@ -100,7 +96,7 @@ func readSection(node *textfile.Node, scope, section string, keys []key) error {
 		case !slices.Contains(known, entry.Key.Value):
 			problems = append(problems, unknownKey(entry.Key, scope+section, known))
 		case isSection && (index < 0 || entry.Value.Kind != textfile.Scalar):
-			problems = append(problems, readSection(entry.Value, scope, name+".", keys))
+			problems = append(problems, readMap(entry.Value, scope, name+".", keys))
 		case !isUnset(entry.Value):
 			problems = append(problems, keys[index].read(entry.Value))
 		}

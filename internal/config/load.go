@@ -37,7 +37,7 @@ func Load(fsys fs.FS, dir, explicitPath string) (Config, error) {
 		return Config{}, err
 	}
 	loaded := Config{Path: name}
-	if err := readMap(root, "", configKeys(&loaded, dir)); err != nil {
+	if err := readMap(root, "", "", configKeys(&loaded, dir)); err != nil {
 		return Config{}, err
 	}
 	return loaded, nil
@@ -84,7 +84,7 @@ func readPackages(config *Config, dir string) reader {
 			if bridge := item.Get("bridge"); !bridge.IsNull() && bridge.Kind == textfile.Map {
 				entry.Bridge = &Upstream{}
 			}
-			err := readMap(item, "packages[].", packageKeys(&entry, dir))
+			err := readMap(item, "packages[].", "", packageKeys(&entry, dir))
 			if err == nil {
 				err = checkFileEntry(config, entry)
 			}

@@ -18,7 +18,7 @@ const settingsPlace = "the inputs or flags"
 // Settings returns the flat names that With takes.
 func Settings() []string {
 	var names []string
-	for _, k := range slices.Concat(asSettings(packageKeys(&Package{}, ".")), asSettings(configKeys(&Config{}, "."))) {
+	for _, k := range asSettings(slices.Concat(packageKeys(&Package{}, "."), configKeys(&Config{}, "."))) {
 		names = append(names, k.name)
 	}
 	return names

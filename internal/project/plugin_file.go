@@ -43,8 +43,11 @@ type PluginFile struct {
 }
 
 func parsePluginFile(file *textfile.File) (*PluginFile, error) {
-	recorded, err := regen.ParsePluginFile([]byte(file.Text))
-	if err != nil {
+	var recorded struct {
+		Name, Version, Server string
+		Parameterization      *struct{ Name, Version string }
+	}
+	if err := json.Unmarshal([]byte(file.Text), &recorded); err != nil {
 		line := 1
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line += strings.Count(file.Text[:syntax.Offset], "\n")

@@ -45,9 +45,7 @@ type Catalog struct {
 // NewCatalog returns a Catalog that has asked nothing yet.
 func NewCatalog(opts CatalogOptions) *Catalog {
 	opts.WebURL = strings.TrimRight(cmp.Or(opts.WebURL, "https://github.com"), "/")
-	if opts.Log == nil {
-		opts.Log = progress.Discard
-	}
+	opts.Log = cmp.Or(opts.Log, progress.Discard)
 	return &Catalog{opts: opts}
 }
 
@@ -69,6 +67,15 @@ func (c *Catalog) Source(upstream config.Upstream) (Source, error) {
 		return nil, err
 	}
 	return registrySource{registry: source, catalog: cmp.Or(c.shared, c), key: strings.ToLower(upstream.Registry) + " " + upstream.RegistryURL}, nil
+}
+
+// Releases lists the versions at an upstream's Source, highest first.
+func (c *Catalog) Releases(ctx context.Context, upstream config.Upstream) ([]Release, error) {
+	source, err := c.Source(upstream)
+	if err != nil {
+		return nil, err
+	}
+	return source.Releases(ctx)
 }
 
 // registrySource remembers the versions of a registry in the catalog.

@@ -15,18 +15,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// The limits of downloads, in bytes.
-const (
-	maxSchemaDownload = 512 << 20
-	maxAssetDownload  = 1 << 30
-)
+// maxSchemaDownload is in bytes.
+const maxSchemaDownload = 512 << 20
 
-// Asset streams the file called name of a GitHub release. It works in private repositories.
-func (c *Catalog) Asset(ctx context.Context, upstream config.Upstream, release Release, name string) (io.ReadCloser, error) {
-	return c.asset(ctx, upstream, release, name, maxAssetDownload)
-}
-
-func (c *Catalog) asset(ctx context.Context, upstream config.Upstream, release Release, name string, limit int64) (io.ReadCloser, error) {
+// Asset streams the file called name of a GitHub release, up to limit bytes. It works in private repositories.
+func (c *Catalog) Asset(ctx context.Context, upstream config.Upstream, release Release, name string, limit int64) (io.ReadCloser, error) {
 	source, err := c.github(upstream)
 	if err != nil {
 		return nil, err
@@ -62,7 +55,7 @@ func (c *Catalog) Schema(ctx context.Context, upstream config.Upstream, from con
 	fill := strings.NewReplacer("{version}", release.Version.String(), "{tag}", release.Tag).Replace
 	switch {
 	case from.Asset != "":
-		return readSchema(c.asset(ctx, upstream, release, fill(from.Asset), maxSchemaDownload))
+		return readSchema(c.Asset(ctx, upstream, release, fill(from.Asset), maxSchemaDownload))
 	case from.URL != "":
 		address := strings.NewReplacer("{version}", release.Version.String(), "{tag}", escapeRef(release.Tag)).Replace(from.URL)
 		data, err = c.schemaAt(ctx, address)

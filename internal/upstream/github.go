@@ -1,11 +1,9 @@
 package upstream
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -130,12 +128,6 @@ func (s *githubSource) commit(ctx context.Context, tag string) (ghclient.Commit,
 	return commit, nil
 }
 
-// published dates a bare tag by its commit.
-func (s *githubSource) published(ctx context.Context, release Release) (time.Time, error) {
-	commit, err := s.commit(ctx, release.Tag)
-	return commit.Date, err
-}
-
 func (s *githubSource) resolve(ctx context.Context, wanted string) (Release, error) {
 	if version := versionOfTag(wanted, s.policy.TagPrefix); version != nil {
 		wanted = version.String()
@@ -196,33 +188,3 @@ func (s *githubSource) History(ctx context.Context, from *semver.Version, to Rel
 }
 
 func escapeRef(ref string) string { return strings.ReplaceAll(url.PathEscape(ref), "%2F", "/") }
-
-// versionTag asks for two numbers, because a tag with one is a moving tag, a date or a build.
-var versionTag = regexp.MustCompile(`^[vV]?(\d+\.\d+.*)$`)
-
-// versionOfTag returns nil for a tag that is no version.
-func versionOfTag(tag, prefix string) *semver.Version {
-	rest, hasPrefix := strings.CutPrefix(tag, prefix)
-	match := versionTag.FindStringSubmatch(rest)
-	if !hasPrefix || match == nil {
-		return nil
-	}
-	version, err := semver.NewVersion(match[1])
-	if err != nil {
-		return nil
-	}
-	return version
-}
-
-// highestFirst sorts releases and keeps the first of each version. It prefers the tag v1.2.0 to
-// v1.2, because a short tag may move.
-func highestFirst(releases []Release) []Release {
-	slices.SortStableFunc(releases, func(a, b Release) int {
-		return cmp.Or(
-			CompareVersions(b.Version, a.Version),
-			cmp.Compare(b.Version.Metadata(), a.Version.Metadata()),
-			cmp.Compare(len(b.Version.Original()), len(a.Version.Original())),
-		)
-	})
-	return slices.CompactFunc(releases, func(a, b Release) bool { return a.Version.String() == b.Version.String() })
-}

@@ -98,9 +98,11 @@ func publishedBy(ctx context.Context, source Source, candidates []Release, pinne
 	return accepted, nil
 }
 
+// dateOf dates a bare tag by its commit.
 func dateOf(ctx context.Context, source Source, release Release) (time.Time, error) {
 	if github, ok := source.(*githubSource); ok {
-		return github.published(ctx, release)
+		commit, err := github.commit(ctx, release.Tag)
+		return commit.Date, err
 	}
 	return dateInHistory(ctx, source, release), nil
 }

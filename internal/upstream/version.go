@@ -3,6 +3,7 @@ package upstream
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -37,4 +38,34 @@ var prereleaseInRange = regexp.MustCompile(`[0-9]-[0-9A-Za-z.-]+`)
 // rangeWithNumbersApart lets a range such as >=1.0.0-beta9 agree with CompareVersions.
 func rangeWithNumbersApart(text string) string {
 	return prereleaseInRange.ReplaceAllStringFunc(text, func(match string) string { return match[:2] + numbersApart(match[2:]) })
+}
+
+// versionTag asks for two numbers, because a tag with one is a moving tag, a date or a build.
+var versionTag = regexp.MustCompile(`^[vV]?(\d+\.\d+.*)$`)
+
+// versionOfTag returns nil for a tag that is no version.
+func versionOfTag(tag, prefix string) *semver.Version {
+	rest, hasPrefix := strings.CutPrefix(tag, prefix)
+	match := versionTag.FindStringSubmatch(rest)
+	if !hasPrefix || match == nil {
+		return nil
+	}
+	version, err := semver.NewVersion(match[1])
+	if err != nil {
+		return nil
+	}
+	return version
+}
+
+// highestFirst sorts releases and keeps the first of each version. It prefers the tag v1.2.0 to
+// v1.2, because a short tag may move.
+func highestFirst(releases []Release) []Release {
+	slices.SortStableFunc(releases, func(a, b Release) int {
+		return cmp.Or(
+			CompareVersions(b.Version, a.Version),
+			cmp.Compare(b.Version.Metadata(), a.Version.Metadata()),
+			cmp.Compare(len(b.Version.Original()), len(a.Version.Original())),
+		)
+	})
+	return slices.CompactFunc(releases, func(a, b Release) bool { return a.Version.String() == b.Version.String() })
 }

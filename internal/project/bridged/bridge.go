@@ -37,7 +37,7 @@ func bridgePin(policy config.Upstream) project.Pin {
 
 // pinnedBridge returns the bridge's version in the provider's go.mod.
 func pinnedBridge(goMod *modfile.File) (*semver.Version, error) {
-	required := module.Version{Path: bridgeV3, Version: requiredVersion(goMod, bridgeV3)}
+	required := requirement(goMod, bridgeV3)
 	if required.Version == "" {
 		return nil, fault.Input("%s does not require %s", goMod.Syntax.Name, bridgeV3).Hint("move to it by hand, or take bridge out of %s", config.FileName)
 	}
@@ -60,7 +60,7 @@ func (b *build) moveBridge(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fork := replacementOf(bridge, module.Version{Path: pluginSDK, Version: requiredVersion(bridge, pluginSDK)})
+	fork := replacementOf(bridge, requirement(bridge, pluginSDK))
 	modules, err := b.affectedModules()
 	if err != nil {
 		return err
@@ -117,7 +117,7 @@ func mergedModules(file, bridge *modfile.File) (paths []string) {
 
 // replacePluginSDK keeps a module's replace in step with the bridge's. Only a module that is built with the bridge gets a new one.
 func (b *build) replacePluginSDK(ctx context.Context, file *modfile.File, fork module.Version) error {
-	current := replacementOf(file, module.Version{Path: pluginSDK, Version: requiredVersion(file, pluginSDK)})
+	current := replacementOf(file, requirement(file, pluginSDK))
 	switch {
 	case fork.Version == "", current == fork, current.Path == "" && !requires(file, bridgeV3):
 		return nil
@@ -149,8 +149,8 @@ func (b *build) alignWithProvider(ctx context.Context, fork module.Version) erro
 		}
 		var targets []string
 		for _, pulumi := range pulumiModules {
-			if version := requiredVersion(provider, pulumi); version != "" && requires(file, pulumi) {
-				targets = append(targets, pulumi+"@"+version)
+			if requires(provider, pulumi) && requires(file, pulumi) {
+				targets = append(targets, requirement(provider, pulumi).String())
 			}
 		}
 		if len(targets) > 0 {

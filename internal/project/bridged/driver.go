@@ -56,9 +56,14 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project
 		return project.Outcome{}, err
 	}
 	defer root.Close()
+	temp, err := os.MkdirTemp("", "sdkregen-index-")
+	if err != nil {
+		return project.Outcome{}, err
+	}
+	defer os.RemoveAll(temp)
 
 	// A go.work of the developer's would keep go mod tidy from seeing what CI sees.
-	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move, env: []string{"GOWORK=off"}}
+	b := &build{pkg: d.pkg, pin: d.pin, ws: ws, files: root.FS(), move: move, temp: temp, env: []string{"GOWORK=off"}}
 	if d.goMod.Module != nil {
 		b.basePath = d.goMod.Module.Mod.Path
 	}
@@ -75,7 +80,9 @@ type build struct {
 	ws    project.Workspace
 	files fs.FS
 	move  project.Move
-	// basePath is the provider's module path where the package was found. People's commits may have changed the checkout's.
+	// temp is a folder outside the checkout, for git's spare index files.
+	temp string
+	// basePath is the provider's module path on the base branch. A person's commit may have changed it in the checkout.
 	basePath string
 
 	// targets are the make targets that write the schema and the SDKs.

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,17 +51,13 @@ func (b *build) compilerNeeds(output string) (needs []project.Need) {
 		}
 	}
 	provider := path.Join(b.pkg.Dir, "provider")
+	sources, _ := b.findFiles(provider, "*.go")
 	for _, match := range missingPackage.FindAllStringSubmatch(output, maxListed) {
-		_ = b.walk(provider, func(name string) error {
-			if path.Ext(name) != ".go" {
-				return nil
-			}
-			source, err := fs.ReadFile(b.files, name)
-			if strings.Contains(string(source), strconv.Quote(match[1])) {
+		for _, name := range sources {
+			if strings.Contains(b.text(name), strconv.Quote(match[1])) {
 				add(name, "change the import of "+match[1]+", a package that is no longer there")
 			}
-			return err
-		})
+		}
 	}
 	for _, match := range compilerError.FindAllStringSubmatch(output, -1) {
 		if name := path.Join(provider, match[1]); isFile(b.files, name) {
@@ -72,53 +67,32 @@ func (b *build) compilerNeeds(output string) (needs []project.Need) {
 	return needs
 }
 
-// checkpoint is a git index of its own, which holds the files as they were before the build.
-type checkpoint struct{ folder string }
-
-func (c checkpoint) index() string { return filepath.Join(c.folder, "index") }
-
-func (c checkpoint) remove() { _ = os.RemoveAll(c.folder) }
-
-func (b *build) saveCheckpoint(ctx context.Context) (checkpoint, error) {
-	folder, err := os.MkdirTemp("", "sdkregen-index-")
-	if err != nil {
-		return checkpoint{}, err
-	}
-	saved := checkpoint{folder}
+// saveCheckpoint records the files as they are before the build, in a spare index file.
+func (b *build) saveCheckpoint(ctx context.Context, index string) error {
 	// Starting from the checkout's index keeps the files that are both tracked and ignored.
-	index, err := fs.ReadFile(b.files, ".git/index")
+	tracked, err := fs.ReadFile(b.files, ".git/index")
 	if err == nil {
-		err = os.WriteFile(saved.index(), index, 0o600)
+		err = os.WriteFile(index, tracked, 0o600)
 	}
-	if err == nil || errors.Is(err, fs.ErrNotExist) {
-		err = b.gitAt(ctx, saved, "add", "--all")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	if err != nil {
-		saved.remove()
-	}
-	return saved, err
+	return b.gitAtCheckpoint(ctx, index, "add", "--all")
 }
 
 // undoBuild takes back what a failed build wrote, because half an SDK must not reach a draft. The mends stay.
-func (b *build) undoBuild(ctx context.Context, start checkpoint) error {
+func (b *build) undoBuild(ctx context.Context, checkpoint string) error {
 	clean := []string{"clean", "--force", "-d", "--quiet"}
 	// The first cleaning can remove a generated .gitignore, which had hidden more files.
 	for _, args := range [][]string{{"checkout-index", "--all", "--force"}, clean, clean} {
-		if err := b.gitAt(ctx, start, args...); err != nil {
+		if err := b.gitAtCheckpoint(ctx, checkpoint, args...); err != nil {
 			return err
 		}
 	}
-	for _, mend := range b.outcome.Mends {
-		if err := b.writeMend(mend); err != nil {
-			return err
-		}
-	}
-	return nil
+	return b.writeMends(b.outcome.Mends...)
 }
 
-func (b *build) gitAt(ctx context.Context, saved checkpoint, args ...string) error {
-	command := b.command(".", append([]string{"git", "-c", "core.autocrlf=false", "-c", "core.safecrlf=false"}, args...)...)
-	command.Env = append(command.Env, "GIT_INDEX_FILE="+saved.index())
-	_, err := b.ws.Runner.Output(ctx, command)
+func (b *build) gitAtCheckpoint(ctx context.Context, index string, args ...string) error {
+	_, err := b.gitWithIndex(ctx, ".", index, append([]string{"-c", "core.autocrlf=false", "-c", "core.safecrlf=false"}, args...)...)
 	return err
 }

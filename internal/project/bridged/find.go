@@ -14,7 +14,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
@@ -23,13 +22,8 @@ import (
 func Find(search project.Search) ([]project.Package, error) {
 	var packages []project.Package
 	var problems []error
-	err := fs.WalkDir(search.Tree, search.Dir, func(dir string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil && dir == search.Dir:
-			return err
-		case err != nil, entry.IsDir() && dir != search.Dir && project.HoldsNoProjects(search.Tree, dir):
-			return fs.SkipDir
-		case !entry.IsDir() || !isFile(search.Tree, path.Join(dir, "provider", "go.mod")):
+	err := search.WalkFolders(func(dir string) error {
+		if !isFile(search.Tree, path.Join(dir, "provider", "go.mod")) {
 			return nil
 		}
 		goMod, err := textfile.Read(search.Tree, path.Join(dir, "provider", "go.mod"))
@@ -137,20 +131,4 @@ func packageName(tree fs.FS, dir string, goMod *textfile.File) string {
 func isFile(tree fs.FS, name string) bool {
 	info, err := fs.Stat(tree, name)
 	return err == nil && info.Mode().IsRegular()
-}
-
-func readGoMod(tree fs.FS, name string) (*modfile.File, error) {
-	file, err := textfile.Read(tree, name)
-	if err != nil {
-		return nil, err
-	}
-	return parseGoMod(file)
-}
-
-func parseGoMod(file *textfile.File) (*modfile.File, error) {
-	parsed, err := modfile.Parse(file.Name, []byte(file.Text), nil)
-	if err != nil {
-		return nil, fault.Input("%w", err).Hint("mend the file so that go mod tidy accepts it")
-	}
-	return parsed, nil
 }

@@ -33,7 +33,7 @@ func (d *driver) versionOfFork(ctx context.Context, catalog *upstream.Catalog) (
 	}
 	// Go ignores the version of a requirement that is replaced, so it is often years old.
 	if committed, err := module.PseudoVersionTime(fork); err == nil {
-		releases, err := d.releases(ctx, catalog)
+		releases, err := catalog.Releases(ctx, d.pkg.Upstream)
 		if err != nil {
 			return nil, err
 		}

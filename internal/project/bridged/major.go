@@ -107,11 +107,10 @@ func (b *build) listWorkflows(raise majorChange) {
 	workflows, _ := fs.Glob(b.files, ".github/workflows/*.y*ml")
 	var items []string
 	for _, name := range workflows {
-		number := 0
-		for line := range strings.Lines(b.text(name)) {
-			number++
+		for i, line := range strings.Split(b.text(name), "\n") {
 			if raised := raise.inText(line); raised != line {
-				items = append(items, fmt.Sprintf("- %s: %s", summarize.MarkdownCode(name+":"+strconv.Itoa(number)), summarize.MarkdownCode(fmt.Sprintf("%.200s", strings.TrimSpace(raised)))))
+				place, text := fmt.Sprintf("%s:%d", name, i+1), fmt.Sprintf("%.200s", strings.TrimSpace(raised))
+				items = append(items, "- "+summarize.MarkdownCode(place)+": "+summarize.MarkdownCode(text))
 			}
 		}
 	}

@@ -5,23 +5,17 @@ import (
 	"path"
 	"slices"
 
-	"golang.org/x/mod/modfile"
-
 	"github.com/sdkregen/sdkregen/internal/project"
 )
 
 // renameOwnModules gives the provider's own modules new paths, in each module that builds them from
 // this repository. An example that uses a released SDK stays with that release.
 func (b *build) renameOwnModules(ctx context.Context, renames []renaming) error {
-	var goMods, sources []string
-	err := b.walk(b.pkg.Dir, func(name string) error {
-		if path.Base(name) == "go.mod" {
-			goMods = append(goMods, name)
-		} else if path.Ext(name) == ".go" {
-			sources = append(sources, name)
-		}
-		return nil
-	})
+	goMods, err := b.findFiles(b.pkg.Dir, "go.mod")
+	if err != nil {
+		return err
+	}
+	sources, err := b.findFiles(b.pkg.Dir, "*.go")
 	if err != nil {
 		return err
 	}
@@ -69,10 +63,6 @@ func (b *build) renameOwnModules(ctx context.Context, renames []renaming) error 
 		}
 	}
 	return nil
-}
-
-func replacesWithFolder(file *modfile.File, modulePath string) bool {
-	return slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == modulePath && localDir(file, r.New) != "" })
 }
 
 // enclosingModule returns the nearest folder above a file that is among the modules' folders.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -19,11 +20,10 @@ import (
 // generateAndMend builds again for as long as a failure leads to a mend, since tfgen reports
 // resources and data sources in turn.
 func (b *build) generateAndMend(ctx context.Context) error {
-	start, err := b.saveCheckpoint(ctx)
-	if err != nil {
+	checkpoint := filepath.Join(b.temp, "checkpoint")
+	if err := b.saveCheckpoint(ctx, checkpoint); err != nil {
 		return err
 	}
-	defer start.remove()
 	mended := map[problem]bool{}
 	for {
 		err := b.generate(ctx)
@@ -39,7 +39,7 @@ func (b *build) generateAndMend(ctx context.Context) error {
 		if len(mended) > before {
 			continue
 		}
-		if err := b.undoBuild(ctx, start); err != nil {
+		if err := b.undoBuild(ctx, checkpoint); err != nil {
 			return errors.Join(failed, err)
 		}
 		return b.buildError(failed, append(needs, b.compilerNeeds(failed.Tail)...))
@@ -70,7 +70,7 @@ func (b *build) mendAll(problems []problem, mended map[problem]bool) (needs []pr
 			needs = append(needs, need)
 			continue
 		}
-		if err := b.writeMend(mend); err != nil {
+		if err := b.writeMends(mend); err != nil {
 			return nil, err
 		}
 		subject, _, _ := strings.Cut(mend.Message, "\n")
@@ -122,10 +122,12 @@ func (b *build) providerSources() (files []*mapping.File, sources map[string][]b
 	return files, sources
 }
 
-func (b *build) writeMend(mend project.Mend) error {
-	for _, edit := range mend.Edits {
-		if err := textfile.Write(b.ws.Root, edit.File, edit.After); err != nil {
-			return err
+func (b *build) writeMends(mends ...project.Mend) error {
+	for _, mend := range mends {
+		for _, edit := range mend.Edits {
+			if err := textfile.Write(b.ws.Root, edit.File, edit.After); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -55,7 +55,7 @@ func (b *build) prepareMise(ctx context.Context) error {
 	// mise trusts a config by its path, and has never seen the scratch clone's.
 	trusted := append(filepath.SplitList(b.ws.Getenv("MISE_TRUSTED_CONFIG_PATHS")), b.ws.Root)
 	b.env = append(b.env, "MISE_YES=1", "MISE_TRUSTED_CONFIG_PATHS="+joinPaths(trusted))
-	// A variable, and no list of tools to install, because the Makefile runs mise install too.
+	// The tools are switched off by a variable, because the Makefile runs mise install too.
 	if unneeded := b.unneededTools(configs); len(unneeded) > 0 {
 		b.env = append(b.env, "MISE_DISABLE_TOOLS="+strings.Trim(strings.Join(append(unneeded, b.ws.Getenv("MISE_DISABLE_TOOLS")), ","), ","))
 	}
@@ -110,7 +110,7 @@ func (b *build) refreshTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	vars := map[string]string{}
+	var vars map[string]string
 	if err := json.Unmarshal([]byte(listing), &vars); err != nil || vars == nil {
 		return fault.Failed("mise env --json did not print the environment as JSON").Hint("run it in a checkout to see what it prints")
 	}

@@ -3,7 +3,6 @@ package bridged
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,6 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
 
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 )
@@ -114,58 +112,26 @@ func (b *build) affectedModules() ([]*modfile.File, error) {
 		}
 		modules = append(modules, file)
 	}
-	err := b.walk(b.pkg.Dir, func(name string) error {
-		if path.Base(name) != "go.mod" || slices.Contains(dirs, path.Dir(name)) {
-			return nil
-		}
+	goMods, err := b.findFiles(b.pkg.Dir, "go.mod")
+	for _, name := range goMods {
+		file, err := readGoMod(b.files, name)
 		// A go.mod that does not parse is a template, and no part of the build.
-		if file, err := readGoMod(b.files, name); err == nil && slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool {
+		if err != nil || slices.Contains(dirs, path.Dir(name)) {
+			continue
+		}
+		if slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool {
 			dir := localDir(file, r.New)
 			return dir != "" && (dir == b.pin.source || slices.Contains(dirs, dir))
 		}) {
 			modules = append(modules, file)
 		}
-		return nil
-	})
+	}
 	return modules, err
-}
-
-// walk visits the repository's own regular files below dir.
-func (b *build) walk(dir string, visit func(name string) error) error {
-	return fs.WalkDir(b.files, dir, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != dir && (name == b.pin.submodule || project.HoldsNoProjects(b.files, name)):
-			return fs.SkipDir
-		case entry.Type().IsRegular():
-			return visit(name)
-		}
-		return nil
-	})
 }
 
 // modulePathIn returns the module path that the go.mod in dir declares, or "".
 func (b *build) modulePathIn(dir string) string {
 	return modfile.ModulePath([]byte(b.text(path.Join(dir, "go.mod"))))
-}
-
-func requires(file *modfile.File, modulePath string) bool {
-	return requiredVersion(file, modulePath) != ""
-}
-
-// requiredVersion returns "" for a module that is not required.
-func requiredVersion(file *modfile.File, modulePath string) string {
-	for _, require := range file.Require {
-		if require.Mod.Path == modulePath {
-			return require.Mod.Version
-		}
-	}
-	return ""
-}
-
-func replaces(file *modfile.File, modulePath string) bool {
-	return slices.ContainsFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path == modulePath })
 }
 
 // withNewMajor returns the module path that Go's rules give the new release.

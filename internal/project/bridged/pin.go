@@ -151,36 +151,6 @@ func (p pin) repository(tree fs.FS, settings settings) (repository, host string,
 		Hint("set upstream.github to OWNER/NAME in %s", config.FileName)
 }
 
-func replacementOf(file *modfile.File, required module.Version) (replacement module.Version) {
-	for _, replace := range file.Replace {
-		if replace.Old == required {
-			return replace.New
-		}
-		if replace.Old == (module.Version{Path: required.Path}) {
-			replacement = replace.New
-		}
-	}
-	return replacement
-}
-
-func moduleDir(file *modfile.File) string { return path.Dir(file.Syntax.Name) }
-
-// localDir returns a replacement's folder from the repository's top, or "" unless it lies inside.
-func localDir(file *modfile.File, replacement module.Version) string {
-	relative := strings.ReplaceAll(replacement.Path, `\`, "/")
-	dir := path.Join(moduleDir(file), relative)
-	if replacement.Version != "" || !strings.HasPrefix(relative, ".") || !fs.ValidPath(dir) {
-		return ""
-	}
-	return dir
-}
-
-// lastElement is the end of a module path before its major version, in lower case.
-func lastElement(modulePath string) string {
-	prefix, _, _ := module.SplitPathVersion(modulePath)
-	return strings.ToLower(path.Base(prefix))
-}
-
 // submoduleURL returns the address that .gitmodules gives the submodule in dir, or "".
 func submoduleURL(tree fs.FS, dir string) (string, error) {
 	file, err := textfile.Read(tree, ".gitmodules")

@@ -65,19 +65,11 @@ func (d *driver) releaseBefore(ctx context.Context, catalog *upstream.Catalog, p
 	if err != nil || base.Major() > 1 {
 		return base, err
 	}
-	releases, err := d.releases(ctx, catalog)
+	releases, err := catalog.Releases(ctx, d.pkg.Upstream)
 	if err != nil || slices.ContainsFunc(releases, func(r upstream.Release) bool { return r.Version.Major() > 1 }) {
 		return nil, err
 	}
 	return base, nil
-}
-
-func (d *driver) releases(ctx context.Context, catalog *upstream.Catalog) ([]upstream.Release, error) {
-	source, err := catalog.Source(d.pkg.Upstream)
-	if err != nil {
-		return nil, err
-	}
-	return source.Releases(ctx)
 }
 
 // parseModuleVersion drops +incompatible, which is Go's and not part of the release's name.

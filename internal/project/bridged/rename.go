@@ -50,32 +50,30 @@ func (b *build) renameUpstream(modules []*modfile.File, newPath string) error {
 			}
 		}
 	}
-	// Folders of modules can lie inside each other, and a file must not be renamed twice.
-	sources := map[string]bool{}
+	var sources []string
 	for _, file := range modules {
 		if err := b.renameInGoMod(file, rename); err != nil {
 			return err
 		}
-		if err := b.walk(moduleDir(file), func(name string) error {
-			sources[name] = path.Ext(name) == ".go"
-			return nil
-		}); err != nil {
+		found, err := b.findFiles(moduleDir(file), "*.go")
+		if err != nil {
 			return err
 		}
+		sources = append(sources, found...)
 	}
-	for name, isGo := range sources {
-		if !isGo {
-			continue
-		}
-		if err := b.editSource(name, rename.inUpstreamsUser); err != nil {
+	// Folders of modules can lie inside each other, and a file must not be renamed twice.
+	slices.Sort(sources)
+	for _, name := range slices.Compact(sources) {
+		if err := b.editSource(name, rename.inImportsAndDocsVersion); err != nil {
 			return err
 		}
 	}
 
 	b.notice("The upstream's module path changes from %s to %s, and the imports are rewritten.", rename.old, rename.new)
 	for _, name := range buildFiles {
-		if file, err := textfile.Read(b.files, path.Join(b.pkg.Dir, name)); err == nil && strings.Contains(file.Text, rename.old+"/") {
-			b.notice("%s still names the old module path, and needs the same change by hand.", file.Name)
+		name = path.Join(b.pkg.Dir, name)
+		if strings.Contains(b.text(name), rename.old+"/") {
+			b.notice("%s still names the old module path, and needs the same change by hand.", name)
 			b.outcome.Unfinished = true
 		}
 	}
@@ -121,8 +119,8 @@ func (r renaming) inImports(node ast.Node) (*ast.BasicLit, string) {
 	return spec.Path, r.apply(valueOf(spec.Path))
 }
 
-// inUpstreamsUser also sets the TFProviderModuleVersion by which tfgen finds the upstream's docs.
-func (r renaming) inUpstreamsUser(node ast.Node) (*ast.BasicLit, string) {
+// inImportsAndDocsVersion also sets the TFProviderModuleVersion by which tfgen finds the upstream's docs.
+func (r renaming) inImportsAndDocsVersion(node ast.Node) (*ast.BasicLit, string) {
 	if field, ok := node.(*ast.KeyValueExpr); ok {
 		key, _ := field.Key.(*ast.Ident)
 		if literal, ok := field.Value.(*ast.BasicLit); ok && key != nil && key.Name == "TFProviderModuleVersion" {

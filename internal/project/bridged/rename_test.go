@@ -33,16 +33,16 @@ import (
 var info = Info{Repository: "a.test/tf", TFProviderModuleVersion: "v2"}
 `
 	rename := renaming{old: "a.test/tf", new: "a.test/tf/v2", others: []string{"a.test/tf/sdk"}}
-	if diff := cmp.Diff(after, string(editLiterals([]byte(before), rename.inUpstreamsUser))); diff != "" {
+	if diff := cmp.Diff(after, string(editLiterals([]byte(before), rename.inImportsAndDocsVersion))); diff != "" {
 		t.Error(diff)
 	}
 
-	if diff := cmp.Diff(after, string(editLiterals([]byte(after), rename.inUpstreamsUser))); diff != "" {
+	if diff := cmp.Diff(after, string(editLiterals([]byte(after), rename.inImportsAndDocsVersion))); diff != "" {
 		t.Errorf("renamed twice:\n%s", diff)
 	}
 
 	const unformatted = "\ufeffpackage p\r\nimport   \"a.test/tf/x\"\r\n"
-	if got, want := string(editLiterals([]byte(unformatted), rename.inUpstreamsUser)), strings.Replace(unformatted, "/x", "/v2/x", 1); got != want {
+	if got, want := string(editLiterals([]byte(unformatted), rename.inImportsAndDocsVersion)), strings.Replace(unformatted, "/x", "/v2/x", 1); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -56,6 +56,7 @@ func (b *build) releaseTags(ctx context.Context) ([]*semver.Version, error) {
 	var releases []*semver.Version
 	for _, name := range names {
 		if version, err := semver.StrictNewVersion(strings.TrimPrefix(name, "v")); err == nil && version.Prerelease() == "" {
+			// Parsed again, so that Original has the tag's v.
 			releases = append(releases, semver.MustParse(name))
 		}
 	}

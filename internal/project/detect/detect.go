@@ -2,6 +2,7 @@
 package detect
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/bridged"
+	"github.com/sdkregen/sdkregen/internal/project/native"
 	"github.com/sdkregen/sdkregen/internal/project/pulumiproj"
 	"github.com/sdkregen/sdkregen/internal/project/schemarepo"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -30,9 +32,7 @@ var ErrNoPackage = errors.New("no package to keep current")
 // others: the packages that were found come back beside the error.
 func Packages(search project.Search) ([]project.Package, error) {
 	search.Dir = path.Clean(search.Dir)
-	if search.Log == nil {
-		search.Log = progress.Discard
-	}
+	search.Log = cmp.Or(search.Log, progress.Discard)
 	var packages []project.Package
 	var problems []error
 	collect := func(find func(project.Search) ([]project.Package, error)) {
@@ -103,4 +103,17 @@ func unmatchedEntry(entry config.Package, packages []project.Package) error {
 	}
 	slices.Sort(names)
 	return err.Hint("%s; to adjust a detected one: %s", define, config.Suggest(entry.Name, slices.Compact(names)))
+}
+
+// WithNative is Packages for the commands that need no upstream. It adds the native providers.
+func WithNative(search project.Search) ([]project.Package, error) {
+	packages, err := Packages(search)
+	search.Dir = path.Clean(search.Dir)
+	providers, nativeErr := native.Find(search, func(sdk string) bool {
+		return slices.ContainsFunc(packages, func(pkg project.Package) bool { return pkg.SDK == sdk })
+	})
+	if errors.Is(err, ErrNoPackage) && (len(providers) > 0 || nativeErr != nil) {
+		err = nil
+	}
+	return append(packages, providers...), errors.Join(err, nativeErr)
 }

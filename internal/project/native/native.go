@@ -23,15 +23,7 @@ const Kind project.Kind = "native"
 // It leaves out the SDKs for which isTaken is true, as those of bridged providers.
 func Find(search project.Search, isTaken func(sdk string) bool) ([]project.Package, error) {
 	var packages []project.Package
-	err := fs.WalkDir(search.Tree, search.Dir, func(dir string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil && dir == search.Dir:
-			return err
-		case err != nil, entry.IsDir() && dir != search.Dir && project.HoldsNoProjects(search.Tree, dir):
-			return fs.SkipDir
-		case !entry.IsDir():
-			return nil
-		}
+	err := search.WalkFolders(func(dir string) error {
 		sdk := path.Join(dir, config.DefaultSDK)
 		if isTaken(sdk) {
 			return nil

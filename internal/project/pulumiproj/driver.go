@@ -49,15 +49,12 @@ func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstr
 	if version == nil {
 		return project.Schema{}, project.ErrNoPin
 	}
-	return d.schemaAt(ctx, ws, version)
-}
-
-func (d *driver) schemaAt(ctx context.Context, ws project.Workspace, version *semver.Version) (schema project.Schema, err error) {
-	schema.Options = regen.Options{
+	schema := project.Schema{Options: regen.Options{
 		Version:     version.String(),
 		SupportPack: d.pkg.Kind == project.KindPulumi,
 		Download:    ws.Catalog.ReferencedSchema,
-	}
+	}}
+	var err error
 	if d.committed != nil && d.committed.version.Equal(version) {
 		schema.Data, err = project.ReadSchema(ws.Files(), d.committed.file)
 	} else if schema.Data, err = d.origin.schema(ctx, ws, d.pkg.Upstream, version); err != nil {
@@ -83,7 +80,7 @@ func (d *driver) Stage(ctx context.Context, ws project.Workspace, move project.M
 	if err := d.locks.check(ws.Files()); err != nil {
 		return nil, err
 	}
-	schema, err := d.schemaAt(ctx, ws, move.To.Version)
+	schema, err := d.Schema(ctx, ws, move.To)
 	return func() (project.Outcome, error) { return d.write(ctx, ws, move, schema) }, err
 }
 

@@ -39,7 +39,7 @@ type entry struct {
 
 var entryKeys = []string{"source", "version", "parameters", "pluginDownloadURL", "checksums", "extensions"}
 
-// readEntry reads SOURCE[@VERSION] or a map. The error is a skipped where the entry is valid.
+// readEntry reads SOURCE[@VERSION] or a map. For a valid entry that is left alone, the error has the type skipped.
 func readEntry(node *textfile.Node) (entry, error) {
 	source := node
 	if node.Kind == textfile.Map {

@@ -24,10 +24,10 @@ import (
 // lockers maps a lock file's name to the program that writes it.
 var lockers = map[string]string{"uv.lock": "uv", "poetry.lock": "poetry"}
 
-// locks are the programs that install an SDK, and whose dependencies must follow it.
+// locks are the Python programs that install an SDK. Their lock files must follow it.
 type locks []lockedProgram
 
-// lockedProgram has the lock files in the program's folder, else those in the nearest above it, as a workspace's are.
+// lockedProgram is a program's folder with the lock files there, or else those in the nearest folder above, as in a workspace.
 type lockedProgram struct {
 	folder    string
 	lockFiles []string

@@ -13,7 +13,6 @@ import (
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
-	"github.com/sdkregen/sdkregen/internal/upstream"
 	"github.com/sdkregen/sdkregen/internal/upstream/plugin"
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry"
 )
@@ -113,11 +112,7 @@ func newestTerraformPlugin(ctx context.Context, ws project.Workspace, cache plug
 		return cached, nil
 	}
 	const hint = "put one into the cache with pulumi plugin install resource " + terraformPlugin
-	source, err := ws.Catalog.Source(config.Upstream{GitHub: plugin.Repository(terraformPlugin, "")})
-	var releases []upstream.Release
-	if err == nil {
-		releases, err = source.Releases(ctx)
-	}
+	releases, err := ws.Catalog.Releases(ctx, config.Upstream{GitHub: plugin.Repository(terraformPlugin, "")})
 	if err != nil {
 		return nil, fault.Failed("cannot find a release of the %s plugin: %w", terraformPlugin, err).Hint(hint)
 	}

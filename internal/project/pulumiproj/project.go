@@ -48,9 +48,7 @@ func packagesOf(document *textfile.Node) ([]textfile.Entry, error) {
 	switch {
 	case packages == nil:
 		return nil, checkSpelling(document, "packages")
-	case packages.IsNull():
-		return nil, nil
-	case packages.Kind != textfile.Map:
+	case !packages.IsNull() && packages.Kind != textfile.Map:
 		return nil, packages.Errorf("packages must be a map from names to packages, but is %s", packages.Describe()).
 			Hint("write each entry as NAME: SOURCE@VERSION, or let pulumi package add write it")
 	}

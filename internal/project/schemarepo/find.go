@@ -22,32 +22,29 @@ func Find(search project.Search) ([]project.Package, error) {
 
 func newPackage(search project.Search, entry config.Package) project.Package {
 	entry.Upstream.AllowMajor = cmp.Or(entry.Upstream.AllowMajor, new(true))
-	dir := path.Clean(search.Dir)
-	d := &driver{entry: entry, tree: search.Tree, dir: dir, configPath: search.Config.Path, sdk: path.Join(dir, entry.SDK)}
-	if entry.Schema.File != "" {
-		d.schemaFile = path.Join(dir, entry.Schema.File)
-	} else if entry.Schema.Command != "" {
-		d.schemaFile = path.Join(dir, config.UsualSchemaPath(entry.Name))
-	}
-	for _, ref := range entry.Schema.Refs {
-		d.refs = append(d.refs, path.Join(dir, ref))
-	}
-	commands := entry.Commands
-	runsCommands := entry.Schema.Command != "" || len(commands.Before)+len(commands.Generate)+len(commands.After) > 0
+	runsCommands := entry.Schema.Command != "" || entry.Commands.HasScripts()
+	d := &driver{entry: entry, tree: search.Tree, configPath: search.Config.Path}
 	d.pkg = project.Package{
 		Name:     entry.Name,
 		Kind:     project.KindSchema,
-		Dir:      dir,
-		SDK:      d.sdk,
-		Inputs:   d.inputs(),
+		Dir:      path.Clean(search.Dir),
+		SDK:      path.Join(search.Dir, entry.SDK),
 		Upstream: entry.Upstream,
-		Commands: commands,
-		RunsCode: runsCommands,
-		Embedded: len(commands.Generate) == 0,
+		Commands: entry.Commands,
+		Embedded: len(entry.Commands.Generate) == 0,
 		Driver:   d,
 
-		SchemaFile: d.schemaFile, RunsCommands: runsCommands, PinnedInConfig: true,
+		RunsCode: runsCommands, RunsCommands: runsCommands, PinnedInConfig: true,
 	}
+	if entry.Schema.File != "" {
+		d.pkg.SchemaFile = path.Join(search.Dir, entry.Schema.File)
+	} else if entry.Schema.Command != "" {
+		d.pkg.SchemaFile = path.Join(search.Dir, config.UsualSchemaPath(entry.Name))
+	}
+	for _, ref := range entry.Schema.Refs {
+		d.refs = append(d.refs, path.Join(search.Dir, ref))
+	}
+	d.pkg.Inputs = d.inputs()
 	d.pkg.Declared, _ = config.ParseVersion(entry.Version) // nil where the pin is not in the config
 	return d.pkg
 }
@@ -57,11 +54,9 @@ type driver struct {
 	pkg   project.Package
 	entry config.Package
 	tree  project.Tree
-
-	dir, sdk string
-	refs     []string
-	// configPath and schemaFile may be "".
-	configPath, schemaFile string
+	refs  []string
+	// configPath is "" where there is no config file.
+	configPath string
 }
 
 func (d *driver) inputs() []string {
@@ -70,10 +65,10 @@ func (d *driver) inputs() []string {
 		inputs = append(inputs, d.configPath)
 	}
 	if d.entry.Version == "" {
-		inputs = append(inputs, path.Join(d.sdk, pinFile))
+		inputs = append(inputs, path.Join(d.pkg.SDK, pinFile))
 	}
-	if d.schemaFile != "" {
-		inputs = append(inputs, d.schemaFile)
+	if d.pkg.SchemaFile != "" {
+		inputs = append(inputs, d.pkg.SchemaFile)
 	}
 	return append(inputs, d.refs...)
 }

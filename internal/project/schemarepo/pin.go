@@ -23,7 +23,7 @@ func (d *driver) Pinned(context.Context, *upstream.Catalog, project.Pin) (*semve
 	if d.entry.Version != "" {
 		return config.ParseVersion(d.entry.Version)
 	}
-	file, err := textfile.Read(d.tree, path.Join(d.sdk, pinFile))
+	file, err := textfile.Read(d.tree, path.Join(d.pkg.SDK, pinFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return d.versionInSDK()
 	} else if err != nil {
@@ -38,7 +38,7 @@ func (d *driver) Pinned(context.Context, *upstream.Catalog, project.Pin) (*semve
 
 // versionInSDK returns the version in the SDK's pulumi-plugin.json, unless that is a placeholder.
 func (d *driver) versionInSDK() (*semver.Version, error) {
-	recorded, err := project.ReadPluginFile(d.tree, d.sdk)
+	recorded, err := project.ReadPluginFile(d.tree, d.pkg.SDK)
 	if recorded == nil || recorded.Version == nil || isPlaceholder(recorded.Version) {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (d *driver) movedPin(ws project.Workspace, to *semver.Version) (name string
 		name = d.configPath
 		content, err = project.MovedConfig(ws.Files(), name, d.entry.Name, to)
 	} else {
-		name = path.Join(d.sdk, pinFile)
+		name = path.Join(d.pkg.SDK, pinFile)
 		content, err = movedPinFile(ws.Files(), name, to)
 	}
 	if err == nil {

@@ -25,8 +25,8 @@ func (d *driver) Schema(ctx context.Context, ws project.Workspace, release upstr
 	if err != nil {
 		return project.Schema{}, err
 	}
-	if d.schemaFile != "" && release.Version.Equal(pinned) {
-		data, err := project.ReadSchema(ws.Files(), d.schemaFile)
+	if d.pkg.SchemaFile != "" && release.Version.Equal(pinned) {
+		data, err := project.ReadSchema(ws.Files(), d.pkg.SchemaFile)
 		if !errors.Is(err, fs.ErrNotExist) {
 			return project.Schema{Data: data, Options: options}, err
 		}
@@ -46,12 +46,12 @@ func (d *driver) newSchema(ctx context.Context, ws project.Workspace, to upstrea
 	if d.entry.Schema.Command == "" {
 		return ws.Catalog.Schema(ctx, d.entry.Upstream, d.entry.Schema, to)
 	}
-	if err := ws.RunScripts(ctx, "schema.command", []string{d.entry.Schema.Command}, d.dir, env); err != nil {
+	if err := ws.RunScripts(ctx, "schema.command", []string{d.entry.Schema.Command}, d.pkg.Dir, env); err != nil {
 		return nil, err
 	}
-	data, err := project.ReadSchema(ws.Files(), d.schemaFile)
+	data, err := project.ReadSchema(ws.Files(), d.pkg.SchemaFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Input("schema.command did not write %s", d.schemaFile).Hint("name the file that it writes in schema.file")
+		return nil, fault.Input("schema.command did not write %s", d.pkg.SchemaFile).Hint("name the file that it writes in schema.file")
 	}
 	return data, err
 }

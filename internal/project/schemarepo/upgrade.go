@@ -28,8 +28,8 @@ func (d *driver) Upgrade(ctx context.Context, ws project.Workspace, move project
 	if outcome.Schema, err = regen.Normalize(schema); err != nil {
 		return outcome, project.GenerationError(d.pkg, options.Version, err)
 	}
-	if d.schemaFile != "" && d.entry.Schema.Command == "" {
-		if err := textfile.Write(ws.Root, d.schemaFile, schema); err != nil {
+	if d.pkg.SchemaFile != "" && d.entry.Schema.Command == "" {
+		if err := textfile.Write(ws.Root, d.pkg.SchemaFile, schema); err != nil {
 			return outcome, err
 		}
 	}

@@ -57,7 +57,7 @@ type Cache struct {
 // AssetsOf returns the OpenAsset that reads through a catalog.
 func AssetsOf(catalog *upstream.Catalog) func(context.Context, string, *semver.Version, string) (io.ReadCloser, error) {
 	return func(ctx context.Context, repository string, version *semver.Version, name string) (io.ReadCloser, error) {
-		return catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name)
+		return catalog.Asset(ctx, config.Upstream{GitHub: repository}, upstream.Release{Version: version}, name, maxDownload)
 	}
 }
 

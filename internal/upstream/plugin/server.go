@@ -14,6 +14,7 @@ import (
 const (
 	overridesVariable = "PULUMI_PLUGIN_DOWNLOAD_URL_OVERRIDES"
 	githubAPI         = "api.github.com"
+	githubServer      = "github://" + githubAPI + "/"
 	pulumiDownloads   = "https://get.pulumi.com/releases/plugins"
 )
 
@@ -41,7 +42,7 @@ func Repository(name, server string) string {
 }
 
 func serverOrDefault(name, server string) string {
-	return cmp.Or(server, "github://"+githubAPI+"/pulumi/pulumi-"+name)
+	return cmp.Or(server, githubServer+"pulumi/pulumi-"+name)
 }
 
 func githubRepository(name string, path []string) string {
@@ -69,8 +70,8 @@ func (s Spec) repositoryName() string {
 // locations returns where the Pulumi CLI would look for the plugin, in its order.
 func (s Spec) locations(overrides string) ([]location, error) {
 	server := serverOrDefault(s.repositoryName(), s.Server)
-	if org, ok := strings.CutPrefix(strings.TrimSuffix(server, "/"), "github://"+githubAPI+"/"); ok && !strings.Contains(org, "/") {
-		server = "github://" + githubAPI + "/" + org + "/pulumi-" + s.repositoryName() // overrides match the full form
+	if org, ok := strings.CutPrefix(strings.TrimSuffix(server, "/"), githubServer); ok && !strings.Contains(org, "/") {
+		server = githubServer + org + "/pulumi-" + s.repositoryName() // overrides match the full form
 	}
 	servers := []string{server}
 	if s.Server == "" {

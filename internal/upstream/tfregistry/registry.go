@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
@@ -26,16 +27,6 @@ const (
 	maxArchive = 1 << 30
 )
 
-// Options set up a Provider.
-type Options struct {
-	// URL replaces the address's host. Without a path it is a host to discover services on;
-	// with one it is the providers.v1 service itself.
-	URL string
-	// Getenv reads URLVariable and TF_TOKEN_*.
-	Getenv func(name string) string
-	Client download.Client
-}
-
 // Provider is one provider in its registry. It is safe for concurrent use.
 type Provider struct {
 	address Address
@@ -48,27 +39,26 @@ type Provider struct {
 	service *url.URL
 }
 
-// Open makes no request.
-func Open(address Address, opts Options) (*Provider, error) {
+// OpenUpstream opens the provider that an upstream's settings name. It makes no request, and log may be nil.
+// A registry URL without a path is a host to discover services on. With one, it is the providers.v1 service itself.
+func OpenUpstream(settings config.Upstream, getenv func(string) string, log progress.Log) (*Provider, error) {
+	address, err := ParseAddress(settings.Registry)
+	if err != nil {
+		return nil, fault.Input("upstream.registry: %w", err)
+	}
 	root := &url.URL{Scheme: "https", Host: address.Host}
-	if custom := strings.TrimSpace(cmp.Or(opts.URL, opts.Getenv(URLVariable))); custom != "" {
-		var err error
+	if custom := strings.TrimSpace(cmp.Or(settings.RegistryURL, getenv(URLVariable))); custom != "" {
 		root, err = url.Parse(custom)
 		if err != nil || root.Host == "" || root.User != nil || root.RawQuery != "" || root.Scheme != "https" && root.Scheme != "http" {
 			return nil, fault.Input("the registry URL for %s is not a plain http(s) URL", address).
 				Hint("set upstream.registry-url or %s to something like https://registry.example.com/v1/providers/, and a token in TF_TOKEN_registry_example_com", URLVariable)
 		}
 	}
-	provider := &Provider{
-		address: address,
-		root:    root,
-		token:   tokenFor(root, opts.Getenv),
-		client:  opts.Client,
+	token := tokenFor(root, getenv)
+	if token != "" {
+		cmp.Or(log, progress.Discard).Mask(token)
 	}
-	if provider.token != "" {
-		cmp.Or(opts.Client.Log, progress.Discard).Mask(provider.token)
-	}
-	return provider, nil
+	return &Provider{address: address, root: root, token: token, client: download.Client{Log: log}}, nil
 }
 
 // Address returns the provider's address.

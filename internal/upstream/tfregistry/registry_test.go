@@ -15,6 +15,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/download"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/tfregistry/regfake"
@@ -59,12 +60,12 @@ var one = semver.MustParse("1.0.0")
 
 func open(t *testing.T, network hosts, base string, env map[string]string) *Provider {
 	t.Helper()
-	provider, err := Open(Address{"tf.my-corp.test", "acme", "box"}, Options{
-		URL: base, Client: download.Client{Transport: network, FirstWait: time.Millisecond}, Getenv: func(name string) string { return env[name] },
-	})
+	settings := config.Upstream{Registry: "tf.my-corp.test/acme/box", RegistryURL: base}
+	provider, err := OpenUpstream(settings, func(name string) string { return env[name] }, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	provider.client = download.Client{Transport: network, FirstWait: time.Millisecond}
 	return provider
 }
 
@@ -129,7 +130,7 @@ func TestConfiguredURL(t *testing.T) {
 	wantVersions(t, open(t, network, "https://mirror.test/", nil), "[1.0.0]")
 	wantVersions(t, open(t, network, "https://flat.test", variable), "[2.0.0]")
 
-	_, err := Open(Address{}, Options{URL: "https://me:hunter2@mirror.test", Getenv: func(string) string { return "" }})
+	_, err := OpenUpstream(config.Upstream{Registry: "acme/box", RegistryURL: "https://me:hunter2@mirror.test"}, func(string) string { return "" }, nil)
 	if kind, _ := fault.KindOf(err); kind != fault.BadInput || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("a password in the URL gave %v", err)
 	}

@@ -7,20 +7,9 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/sys/download"
-	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upstream"
 )
-
-// OpenUpstream opens the provider that an upstream's settings name.
-func OpenUpstream(settings config.Upstream, getenv func(string) string, log progress.Log) (*Provider, error) {
-	address, err := ParseAddress(settings.Registry)
-	if err != nil {
-		return nil, fault.Input("upstream.registry: %w", err)
-	}
-	return Open(address, Options{URL: settings.RegistryURL, Getenv: getenv, Client: download.Client{Log: log}})
-}
 
 // Sources returns the value for upstream.CatalogOptions.Registry.
 func Sources(getenv func(string) string, log progress.Log) func(config.Upstream, *upstream.Catalog) (upstream.Source, error) {

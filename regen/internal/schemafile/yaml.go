@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,19 +24,11 @@ const (
 // YAML guesses a scalar's type from its spelling, but the key says what is meant:
 // `version: 1.10` is not 1.1, and `secret: yes` is true.
 var (
-	textKeys = keySet("name version displayName description deprecationMessage keywords required requiredInputs " +
+	textKeys = strings.Fields("name version displayName description deprecationMessage keywords required requiredInputs " +
 		"defaults multiArgumentInputs environment pythonRequires")
-	flagKeys = keySet("secret plain isComponent isOverlay replaceOnChanges willReplaceOnChanges supportPack enabled " +
+	flagKeys = strings.Fields("secret plain isComponent isOverlay replaceOnChanges willReplaceOnChanges supportPack enabled " +
 		"respectSchemaVersion liftSingleValueMethodReturns usesIOClasses mapCase")
 )
-
-func keySet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
 
 func yamlToJSON(text []byte) ([]byte, error) {
 	items := 0
@@ -186,9 +179,9 @@ func (w *jsonWriter) scalar(n *yaml.Node, key string) error {
 	switch tag := n.ShortTag(); {
 	case tag == "!!null":
 		value = nil
-	case flagKeys[key] && n.Style == 0 && n.Decode(&flag) == nil:
+	case slices.Contains(flagKeys, key) && n.Style == 0 && n.Decode(&flag) == nil:
 		value = flag
-	case !textKeys[key] && (tag == "!!bool" || tag == "!!int" || tag == "!!float"):
+	case !slices.Contains(textKeys, key) && (tag == "!!bool" || tag == "!!int" || tag == "!!float"):
 		err = n.Decode(&value)
 	}
 	text, unwritable := json.Marshal(value)

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/sdkregen/sdkregen/regen/internal/invalid"
 	"github.com/sdkregen/sdkregen/regen/safewrite"
@@ -84,17 +83,6 @@ func (old Old) Plan(dir string, files map[string][]byte) (Plan, error) {
 		}
 	}
 	return plan, nil
-}
-
-// missingFolders lists dir and its parents up to the nearest path that exists.
-func missingFolders(dir string) (missing []string, nearest string) {
-	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-			break
-		}
-		missing = append(missing, dir)
-	}
-	return missing, dir
 }
 
 // listPackages lists the new package's folder and the old one's. Nothing else is searched for

@@ -3,12 +3,15 @@ package sdkdir
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
+	"syscall"
 
 	"github.com/sdkregen/sdkregen/regen/internal/invalid"
 )
@@ -18,6 +21,9 @@ const (
 	SetupPy   = "setup.py"
 	Pyproject = "pyproject.toml"
 )
+
+// PluginFileName is the file in an SDK's package folder that records its plugin.
+const PluginFileName = "pulumi-plugin.json"
 
 const (
 	// maxSurveyed bounds how much is read of a file that is only searched for a convention.
@@ -49,11 +55,11 @@ type Old struct {
 
 // Survey looks at dir, which need not exist.
 func Survey(dir string) (Old, error) {
-	missing, nearest := missingFolders(dir)
+	nearest := nearestExisting(dir)
 	if info, err := os.Stat(nearest); err == nil && !info.IsDir() {
 		return Old{}, invalid.Errorf("%s is a file, and an SDK needs a folder", nearest).Hint("name another place for the SDK")
 	}
-	if len(missing) > 0 {
+	if nearest != filepath.Clean(dir) {
 		return Old{}, nil
 	}
 	root, err := os.OpenRoot(dir)
@@ -82,10 +88,21 @@ func Survey(dir string) (Old, error) {
 		return Old{}, nil
 	}
 	// A damaged file has no version to keep, and is about to be written anew.
-	plugin, _ := ParsePluginFile(peek(root, path.Join(old.folder, PluginFileName), maxSurveyed))
+	var plugin struct{ Version string }
+	_ = json.Unmarshal(peek(root, path.Join(old.folder, PluginFileName), maxSurveyed), &plugin)
 	old.PluginVersion = plugin.Version
 	old.Overlays, err = overlays(root, old.folder)
 	return old, err
+}
+
+// nearestExisting returns dir, or else the nearest path above it that exists.
+func nearestExisting(dir string) string {
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			break
+		}
+	}
+	return dir
 }
 
 // HasMarkup reports whether the generated docstrings hold markup for other languages.
@@ -178,19 +195,14 @@ func peek(root *os.Root, name string, limit int64) []byte {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	text, _ := readStart(root, name, min(limit, info.Size()))
-	return bytes.TrimPrefix(text, []byte("\ufeff"))
-}
-
-func readStart(root *os.Root, name string, size int64) ([]byte, error) {
 	file, err := root.Open(name)
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	defer file.Close()
-	text := make([]byte, size)
-	n, err := io.ReadFull(file, text)
-	return text[:n], err
+	text := make([]byte, min(limit, info.Size()))
+	n, _ := io.ReadFull(file, text)
+	return bytes.TrimPrefix(text[:n], []byte("\ufeff"))
 }
 
 // hasHeader knows the warning that every version of the generator puts on its Python files.

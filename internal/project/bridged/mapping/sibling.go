@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,12 +49,11 @@ func closest(entries []entry, kind Kind, name string) (proposal, bool) {
 	if len(proposals) == 0 {
 		return proposal{}, false
 	}
-	votes := map[int]map[string]int{}
+	// Only siblings that are equally close vote together.
+	ballot := func(p proposal) string { return fmt.Sprint(p.shared, " ", p.token) }
+	votes := map[string]int{}
 	for _, p := range proposals {
-		if votes[p.shared] == nil {
-			votes[p.shared] = map[string]int{}
-		}
-		votes[p.shared][p.token.String()]++
+		votes[ballot(p)]++
 	}
 	// Among equals, the new entry follows the last name that sorts before it.
 	position := func(p proposal) string {
@@ -64,7 +64,7 @@ func closest(entries []entry, kind Kind, name string) (proposal, bool) {
 	}
 	return slices.MaxFunc(proposals, func(a, b proposal) int {
 		return cmp.Or(cmp.Compare(a.shared, b.shared),
-			cmp.Compare(votes[a.shared][a.token.String()], votes[b.shared][b.token.String()]),
+			cmp.Compare(votes[ballot(a)], votes[ballot(b)]),
 			cmp.Compare(position(a), position(b)))
 	}), true
 }

@@ -2,12 +2,39 @@ package project
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
+	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
+
+// Search is what a kind needs to find its packages.
+type Search struct {
+	Tree Tree
+	// Dir is the folder to search in and below, "." for the top.
+	Dir    string
+	Config config.Config
+	Log    progress.Log
+}
+
+// WalkFolders visits the search's folder and those below it that may hold a project. It passes over
+// one that cannot be listed. visit may return fs.SkipDir.
+func (s Search) WalkFolders(visit func(dir string) error) error {
+	return fs.WalkDir(s.Tree, s.Dir, func(dir string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil && dir == s.Dir:
+			return err
+		case err != nil, entry.IsDir() && dir != s.Dir && HoldsNoProjects(s.Tree, dir):
+			return fs.SkipDir
+		case !entry.IsDir():
+			return nil
+		}
+		return visit(dir)
+	})
+}
 
 // Entry returns the config's entry that adjusts the detected package called name.
 func (s Search) Entry(name string) (config.Package, bool) {
@@ -28,7 +55,7 @@ func (s Search) Configure(detected Package) Package {
 	}
 	detected.Upstream = overlayUpstream(detected.Upstream, entry.Upstream)
 	detected.Commands = entry.Commands
-	detected.RunsCommands = detected.RunsCommands || len(entry.Commands.Before)+len(entry.Commands.Generate)+len(entry.Commands.After) > 0
+	detected.RunsCommands = detected.RunsCommands || entry.Commands.HasScripts()
 	detected.RunsCode = detected.RunsCode || detected.RunsCommands
 	detected.Embedded = detected.Embedded && len(entry.Commands.Generate) == 0
 	if entry.SDK != "" {
