@@ -362,3 +362,23 @@ func TestNoPathLeadsOutside(t *testing.T) {
 	}
 	wantFiles(t, outside, files{"./": ""})
 }
+
+func TestRemovingAFileKeepsALinkToItsFolder(t *testing.T) {
+	dir := t.TempDir()
+	err := errors.Join(
+		os.Mkdir(filepath.Join(dir, "real"), 0o755),
+		os.WriteFile(filepath.Join(dir, "real", "stale.py"), []byte("stale"), 0o644),
+		os.WriteFile(filepath.Join(dir, "real", "kept.py"), []byte("kept"), 0o644),
+		os.Symlink("real", filepath.Join(dir, "link")),
+	)
+	if err != nil {
+		t.Fatal(err)
+	}
+	removal := change("link/stale.py", files{"link/stale.py": "stale"}, nil, safewrite.Replaceable)
+	if err := (safewrite.Batch{Dir: dir, Changes: []safewrite.Change{removal}}).Apply(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(dir, "link", "*")); len(left) != 1 || filepath.Base(left[0]) != "kept.py" {
+		t.Errorf("the link leads to %q, want kept.py alone", left)
+	}
+}

@@ -118,8 +118,11 @@ func remove(root *os.Root, name string) error {
 	if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for folder := path.Dir(name); folder != "." && root.Remove(folder) == nil; {
-		folder = path.Dir(folder)
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		// Remove would take a link to a folder, however full that is.
+		if info, err := root.Lstat(folder); err != nil || !info.IsDir() || root.Remove(folder) != nil {
+			break
+		}
 	}
 	return nil
 }
