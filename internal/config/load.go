@@ -23,7 +23,7 @@ const DefaultSDK = "sdk/python"
 func Load(fsys fs.FS, dir, explicitPath string) (Config, error) {
 	dir = path.Clean(dir)
 	if !fs.ValidPath(dir) {
-		return Config{}, fault.Input("the project folder %s is outside the repository", dir)
+		return Config{}, fault.Input("the project folder %s is outside the repository", dir).Hint("give its path from the repository's top")
 	}
 	name, err := locate(fsys, dir, explicitPath)
 	if name == "" {
@@ -54,7 +54,8 @@ func locate(fsys fs.FS, dir, explicitPath string) (string, error) {
 	}
 	entries, err := fs.ReadDir(fsys, dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fault.Input("the project folder %s does not exist", dir)
+		return "", fault.Input("the project folder %s does not exist", dir).
+			Hint("give its path from the repository's top, and check that it is committed")
 	} else if err != nil {
 		return "", fault.Failed("cannot list the project folder %s: %w", dir, err)
 	}

@@ -50,7 +50,7 @@ func parseName(text string) (string, error) { return text, CheckName(text) }
 func parseBranch(text string) (string, error) {
 	branch := strings.TrimPrefix(text, "refs/heads/")
 	if badBranch.MatchString(branch) {
-		return "", fault.Input("%q is not a branch name", text)
+		return "", fault.Input("%q is not a branch name", text).Hint("write the name as git branch lists it, such as main")
 	}
 	return branch, nil
 }
@@ -161,7 +161,7 @@ var (
 
 func parseTitle(text string) (string, error) {
 	if strings.ContainsAny(text, "\r\n") {
-		return "", fault.Input("a title must be one line")
+		return "", fault.Input("a title must be one line").Hint("put longer text into commit-message")
 	}
 	return parseMessage(text)
 }

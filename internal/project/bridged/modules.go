@@ -70,7 +70,7 @@ func (b *build) resolve(ctx context.Context, modulePath string) (module.Version,
 	}
 	commit, err := b.ws.Catalog.CommitOfTag(ctx, b.move.Pin.Upstream, b.move.To.Tag)
 	if err == nil && !git.IsID(commit) {
-		err = fault.Failed("GitHub gave %.100q as the commit of the tag %s", commit, b.move.To.Tag)
+		err = fault.Failed("GitHub gave %.100q as the commit of the tag %s", commit, b.move.To.Tag).Hint("try again later")
 	}
 	return module.Version{Path: modulePath, Version: commit}, err
 }

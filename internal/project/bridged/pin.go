@@ -46,14 +46,14 @@ func findPin(tree project.Tree, provider *modfile.File, names []string) (pin, er
 			Hint("name the upstream's repository with upstream-provider-name in .upgrade-config.yml, or with upstream.github in %s", config.FileName)
 	}
 	if err := module.CheckImportPath(required.Path); err != nil {
-		return pin{}, fault.Input("%s: %w", home.Syntax.Name, err)
+		return pin{}, fault.Input("%s: %w", home.Syntax.Name, err).Hint("mend the file so that go mod tidy accepts it")
 	}
 	found := pin{home: moduleDir(home), required: required}
 	// Go obeys only the main module's replace directives.
 	found.replacement = replacementOf(provider, required)
 	if found.replacement.Version != "" {
 		if err := module.CheckPath(found.replacement.Path); err != nil {
-			return pin{}, fault.Input("%s: %w", provider.Syntax.Name, err)
+			return pin{}, fault.Input("%s: %w", provider.Syntax.Name, err).Hint("mend the file so that go mod tidy accepts it")
 		}
 	}
 	source := localDir(provider, found.replacement)

@@ -60,7 +60,7 @@ func schemaFile(tree fs.FS, dir, name string) string {
 	return ""
 }
 
-var errNoUpstream = fault.Input("a native provider has no upstream to follow")
+var errNoUpstream = fault.Input("a native provider has no upstream to follow").Hint("use verify or review on it")
 
 type driver struct{ schemaFile string }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Person is a commit's author or committer. An empty Date means now.
@@ -108,11 +110,11 @@ func (s *Scratch) Merge(ctx context.Context, ours, theirs string) (Merged, error
 		"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories", ours, theirs,
 	}})
 	if exitedWith(err, 129) {
-		return Merged{}, fmt.Errorf("replaying commits needs git 2.38 or later: %w", err)
+		return Merged{}, fault.Failed("replaying commits needs git 2.38 or later: %w", err).Hint("install a newer git")
 	}
 	lines := records(out)
 	if len(lines) == 0 || (err != nil && !exitedWith(err, 1)) {
-		return Merged{}, errors.Join(errors.New("merge two trees"), err)
+		return Merged{}, errors.Join(fmt.Errorf("cannot merge the commits %.12s and %.12s", ours, theirs), err)
 	}
 	merged := Merged{Tree: lines[0], Conflicts: lines[1:]}
 	if err != nil && len(merged.Conflicts) == 0 {

@@ -3,10 +3,11 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
 // Scratch is a bare, partial clone in a temporary folder. It starts empty, and fetches the
@@ -20,7 +21,7 @@ type Scratch struct {
 func NewScratch(ctx context.Context, remote Remote, environ []string) (*Scratch, error) {
 	folder, err := os.MkdirTemp("", "sdkregen-")
 	if err != nil {
-		return nil, fmt.Errorf("make a scratch folder: %w", err)
+		return nil, fault.Failed("cannot make a scratch folder: %w", err).Hint("set TMPDIR to a folder that can be written")
 	}
 	scratch := &Scratch{folder: folder, Repo: Repo{dir: folder, environ: environ}}
 	if _, err := scratch.text(ctx, "init", "--quiet", "--bare", "--template=", "store.git"); err != nil {

@@ -64,7 +64,7 @@ func ReadBytes(fsys fs.FS, name string, limit int64) ([]byte, error) {
 }
 
 func tooLarge(name string, limit int64) error {
-	return fault.Input("%s is larger than the limit of %d MiB", name, limit>>20)
+	return fault.Input("%s is larger than the limit of %d MiB", name, limit>>20).Hint("check that it is the right file")
 }
 
 func explainReadError(name string, err error) error {

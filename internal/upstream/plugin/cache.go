@@ -153,7 +153,7 @@ func (c Cache) InstallProvider(release string, fetch func() (*download.Reply, er
 		return err
 	}
 	defer os.RemoveAll(unpacked)
-	if err := extract(archive, unpacked, unzip); err != nil {
+	if err := extract(release, archive, unpacked, unzip); err != nil {
 		return err
 	}
 	_ = os.Remove(dir) // an empty folder would be in the way

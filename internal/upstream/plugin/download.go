@@ -31,7 +31,7 @@ func (c Cache) download(ctx context.Context, spec Spec, dir string) error {
 		archive, err := c.fetch(ctx, spec, from)
 		if err == nil {
 			defer archive.Close()
-			return extract(archive, dir, untar)
+			return extract(spec.String(), archive, dir, untar)
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()

@@ -96,11 +96,12 @@ func (s Spec) locations(overrides string) ([]location, error) {
 }
 
 func (s Spec) locationsOn(server string) ([]location, error) {
+	const serverHint = "check the package's pluginDownloadURL, and " + overridesVariable
 	server = strings.NewReplacer("${NAME}", s.Name, "${VERSION}", url.QueryEscape(s.Version.String()),
 		"${OS}", runtime.GOOS, "${ARCH}", runtime.GOARCH).Replace(server)
 	address, err := url.Parse(server)
 	if err != nil || address.Host == "" {
-		return nil, fmt.Errorf("its download URL is not valid")
+		return nil, fault.Input("its download URL is not valid").Hint(serverHint)
 	}
 	archive, path := url.QueryEscape(s.archiveName()), strings.Trim(address.Path, "/")
 	repository := githubRepository(s.repositoryName(), strings.Split(path, "/"))
@@ -117,7 +118,7 @@ func (s Spec) locationsOn(server string) ([]location, error) {
 		// Only the run's own GitHub is asked, so that no project file can send the token elsewhere.
 		return []location{{repository: repository}}, nil
 	}
-	return nil, fmt.Errorf("its download URL is none of https://, gitlab:// and github://HOST/OWNER[/NAME]")
+	return nil, fault.Input("its download URL is none of https://, gitlab:// and github://HOST/OWNER[/NAME]").Hint(serverHint)
 }
 
 // override applies the first matching REGEXP=URL of a comma-separated list, or returns "".

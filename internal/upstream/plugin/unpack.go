@@ -34,8 +34,8 @@ type extraction struct {
 	size    int64
 }
 
-// extract unpacks an archive into the existing folder dir.
-func extract(archive *download.Reply, dir string, unpack func(*download.Reply, *extraction) error) error {
+// extract unpacks the archive of a plugin or provider called name into the existing folder dir.
+func extract(name string, archive *download.Reply, dir string, unpack func(*download.Reply, *extraction) error) error {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
@@ -46,7 +46,8 @@ func extract(archive *download.Reply, dir string, unpack func(*download.Reply, *
 		err = out.check()
 	}
 	if err != nil {
-		return fault.Failed("the archive cannot be unpacked: %w", err)
+		return fault.Failed("the archive of %s cannot be unpacked: %w", name, err).
+			Hint("check the free disk space and try again; if this lasts, tell the archive's publisher")
 	}
 	return nil
 }

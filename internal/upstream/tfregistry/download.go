@@ -33,13 +33,15 @@ func (p *Provider) Archive(ctx context.Context, version *semver.Version) (*downl
 	}
 	link, final, err := getJSON(ctx, p, address, archiveLink.complete)
 	if isNotFound(err) {
-		return nil, fault.Input("%s has no %s %s for %s/%s", p.root.Host, p.address, version, thisPlatform.OS, thisPlatform.Arch)
+		return nil, fault.Input("%s has no %s %s for %s/%s", p.root.Host, p.address, version, thisPlatform.OS, thisPlatform.Arch).
+			Hint("check the version, or run on a platform that the provider supports")
 	} else if err != nil {
 		return nil, err
 	}
 	archive, err := final.Parse(link.URL)
 	if err != nil {
-		return nil, fault.Failed("%s gives no valid download_url for %s %s", p.root.Host, p.address, version)
+		return nil, fault.Failed("%s gives no valid download_url for %s %s", p.root.Host, p.address, version).
+			Hint("tell the registry's operator, or set upstream.registry-url to a mirror")
 	}
 	// Archives often lie in another party's storage, which must not see the token.
 	return p.get(ctx, archive, download.SameOrigin(archive, address), download.Request{Limit: maxArchive, SHA256: link.checksum()})

@@ -84,7 +84,8 @@ func (l *loader) load(name, version string) (*schema.Package, error) {
 		return nil, invalid.Errorf("the schema of %s refers back to itself through another package", label).
 			Hint("move the shared types into one of the two packages")
 	case len(l.loaded) >= maxReferences:
-		return nil, invalid.Errorf("the schema refers to more than the limit of %d other packages", maxReferences)
+		return nil, invalid.Errorf("the schema refers to more than the limit of %d other packages", maxReferences).
+			Hint("check its $refs, and copy the types that it needs into the schema itself")
 	}
 	l.loaded[label] = nil
 	data, err := l.find(name, version, label)
