@@ -75,7 +75,7 @@ func Apply(ctx context.Context, ws project.Workspace, pkg project.Package, move 
 }
 
 // sideBySideMemory is what two plugins need for the largest provider, each with the provider's own process.
-const sideBySideMemory = 5 << 30
+var sideBySideMemory int64 = 5 << 30
 
 // stage does all that must come before the first change to the checkout, and returns the rest of the upgrade.
 func stage(ctx context.Context, ws project.Workspace, pkg project.Package, move project.Move) (pinned pinnedState, finish func() (project.Outcome, error), err error) {

@@ -17,7 +17,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
-	"github.com/sdkregen/sdkregen/internal/sys/memory"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
@@ -148,9 +147,7 @@ func (s slowBoxes) Stage(ctx context.Context, ws project.Workspace, move project
 }
 
 func TestTwoSchemasComeSideBySideAndLeaveNoFiles(t *testing.T) {
-	if memory.Available(os.DirFS("/")) < 6<<30 {
-		t.Skip("there is too little memory for two plugins")
-	}
+	upgrade.AssumeEnoughMemory(t)
 	for _, failure := range []error{nil, errors.New("no such release")} {
 		pkg, driver := box(), slowBoxes{asked: new(sync.WaitGroup), failure: failure}
 		driver.asked.Add(2)
