@@ -51,19 +51,19 @@ func (s Scope) Config(tree project.Tree) (config.Config, error) {
 	return loaded.With(s.Dir, s.Settings)
 }
 
-// packages returns those in scope. Beside an error it returns those that are not broken.
-func (b *Bot) packages(tree project.Tree, scope Scope, settings config.Config) ([]project.Package, error) {
-	found, searchErr := detect.Packages(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
+// packages returns those in scope, of all that find detects. Beside an error it returns those that are not broken.
+func (b *Bot) packages(find func(project.Search) ([]project.Package, error), tree project.Tree, scope Scope, settings config.Config) ([]project.Package, error) {
+	found, searchErr := find(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
 	if len(scope.Packages) > 0 {
 		chosen, err := detect.Select(found, scope.PackageIDs()...)
 		if err != nil {
 			return nil, errors.Join(searchErr, err)
 		}
-		found, searchErr = chosen, nil
+		found, searchErr = chosen, nil // what is broken was not asked for
 	}
 	if scope.To != "" && len(found) > 1 {
 		return nil, fault.Input("a version was given, but there are %d packages", len(found)).
-			Hint("name one with --package (the input `package`), such as %s", found[0].ID())
+			Hint("name one with --package (the input package), such as %s", found[0].ID())
 	}
 	return found, searchErr
 }

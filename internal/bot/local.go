@@ -10,6 +10,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/project/detect"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
@@ -38,7 +39,7 @@ func (b *Bot) Local(ctx context.Context, root string, tree project.Tree, scope S
 	if err != nil {
 		return nil, err
 	}
-	packages, err := b.packages(tree, scope, settings)
+	packages, err := b.packages(detect.Packages, tree, scope, settings)
 	failures := []error{err}
 	var results []LocalResult
 	for _, pkg := range packages {

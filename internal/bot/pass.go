@@ -116,7 +116,7 @@ func (p *pass) planPackages(ctx context.Context, command *pullreq.CommentCommand
 			return err
 		}
 	}
-	packages, err := p.bot.packages(p.tree, p.request.Scope, p.planned.Config)
+	packages, err := p.bot.packages(detect.Packages, p.tree, p.request.Scope, p.planned.Config)
 	if errors.Is(err, detect.ErrNoPackage) && !p.repo.ReadByAPI {
 		err = fault.Input("%w\n  hint: this run reads %s as origin has it: push a new config first, or try it with --local", err, p.base)
 	}

@@ -35,14 +35,15 @@ func (b *Bot) Verify(ctx context.Context, root string, tree project.Tree, scope 
 	if err != nil {
 		return nil, err
 	}
-	packages, searchErr := detect.WithNative(project.Search{Tree: tree, Dir: scope.Dir, Config: settings, Log: b.Log})
-	packages, err = detect.Select(packages, scope.Packages...)
-	if err == nil && len(scope.Packages) > 0 {
-		searchErr = nil // what is broken was not asked for
-	}
+	packages, err := b.packages(detect.WithNative, tree, scope, settings)
 	var verdicts []Verdict
-	failures := []error{searchErr, err}
+	failures := []error{err}
 	for _, pkg := range packages {
+		// All pins of a package share one SDK, so a pin's name only has to be right.
+		if _, err := scope.Pins(packages, pkg); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", pkg.ID(), err))
+			continue
+		}
 		verdict, err := b.verify(ctx, root, pkg)
 		if err == nil {
 			verdicts = append(verdicts, verdict)
