@@ -140,7 +140,7 @@ only with --allow-code.`,
 	cmd.Flags().BoolVar(&opts.Policy.AllowCode, "allow-code", false, "run the repositories' commands and provider plugins on this machine")
 	cmd.Flags().StringSliceVar(&opts.Policy.Hosts, "allow-host", nil, "let a repository name this `host` as a registry or in schema.url")
 	cmd.Flags().StringSliceVar(&opts.Policy.PrivateUpstreams, "allow-private-upstream", nil, "let public repositories publish the notes and API of this private upstream, as `OWNER/NAME`")
-	cmd.Flags().Var(count{value: &opts.Parallel, most: fleet.MaxParallel}, "parallel", "work on this `number` of repositories at a time")
+	countFlag(cmd, &opts.Parallel, "parallel", "work on this `number` of repositories at a time", fleet.MaxParallel)
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "generate and compare, and publish nothing")
 	formatFlags(cmd, &opts.Format, &opts.MaxJobs)
 	return cmd

@@ -11,9 +11,6 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// inputErrors are how the public packages say that the input is at fault.
-var inputErrors = []error{regen.ErrInvalidSchema, summarize.ErrInvalidInput}
-
 // exit prints the error that ended the run, and returns the exit code.
 func exit(ctx context.Context, log progress.Log, err error) int {
 	if err == nil {
@@ -25,10 +22,9 @@ func exit(ctx context.Context, log progress.Log, err error) int {
 	}
 	showError(log, err.Error())
 	kind, known := fault.KindOf(err)
-	for _, sentinel := range inputErrors {
-		if !known && errors.Is(err, sentinel) {
-			kind = fault.BadInput
-		}
+	// The public packages have errors of their own for input that is at fault.
+	if !known && (errors.Is(err, regen.ErrInvalidSchema) || errors.Is(err, summarize.ErrInvalidInput)) {
+		kind = fault.BadInput
 	}
 	return int(kind)
 }

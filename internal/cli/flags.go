@@ -34,71 +34,48 @@ func programGateFlag(cmd *cobra.Command, failOn *string) {
 func formatFlags(cmd *cobra.Command, format *string, maxJobs *int) {
 	*format, *maxJobs = "text", matrix.MaxJobs
 	choiceFlag(cmd, format, "format", "the result's `form`", "text", "json", "matrix")
-	cmd.Flags().Var(count{value: maxJobs, most: matrix.MaxJobs}, "max-jobs", "with --format matrix, share the work among at most this `number` of jobs")
+	countFlag(cmd, maxJobs, "max-jobs", "with --format matrix, share the work among at most this `number` of jobs", matrix.MaxJobs)
 }
 
-// count is a flag that takes a number from 1 to most.
-type count struct {
-	value *int
-	most  int
-}
-
-func (c count) String() string { return strconv.Itoa(*c.value) }
-func (c count) Type() string   { return "int" }
-
-func (c count) Set(text string) error {
-	value, err := strconv.Atoi(strings.TrimSpace(text))
-	if err != nil || value < 1 || value > c.most {
-		return fmt.Errorf("use a number from 1 to %d", c.most)
-	}
-	*c.value = value
-	return nil
-}
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   *string
-	allowed []string
-}
-
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return "string" }
-
-func (c choice) Set(value string) error {
-	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
-	}
-	*c.value = value
-	return nil
-}
-
-// choiceFlag adds a flag with completion. Its default is what value holds.
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
-	cmd.Flags().Var(choice{value: value, allowed: allowed}, name, usage+": "+strings.Join(allowed, ", "))
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// choices is a flag that takes any of a few words, one at a time or with commas between them.
-type choices struct {
-	values  *[]string
-	allowed []string
-}
-
-func (c choices) String() string { return strings.Join(*c.values, ",") }
-func (c choices) Type() string   { return "strings" }
-
-func (c choices) Set(text string) error {
-	for word := range strings.SplitSeq(text, ",") {
-		var value string
-		if err := (choice{value: &value, allowed: c.allowed}).Set(word); err != nil {
-			return err
+// countFlag adds a flag that takes a number from 1 to most. Its default is what value holds.
+func countFlag(cmd *cobra.Command, value *int, name, usage string, most int) {
+	cmd.Flags().Func(name, fmt.Sprintf("%s (default: %d)", usage, *value), func(text string) (err error) {
+		*value, err = strconv.Atoi(strings.TrimSpace(text))
+		if err != nil || *value < 1 || *value > most {
+			return fmt.Errorf("use a number from 1 to %d", most)
 		}
-		*c.values = append(*c.values, value)
-	}
-	return nil
+		return nil
+	})
 }
 
+// choiceFlag adds a flag that takes one of a few words. Its default is what value holds.
+func choiceFlag(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {
+	wordFlag(cmd, name, usage, allowed, func(word string) error {
+		*value = word
+		return checkWords(allowed, word)
+	})
+	if *value != "" {
+		cmd.Flags().Lookup(name).Usage += " (default: " + *value + ")"
+	}
+}
+
+// choicesFlag adds a flag that takes any of a few words, one at a time or with commas between them.
 func choicesFlag(cmd *cobra.Command, values *[]string, name, usage string, allowed ...string) {
-	cmd.Flags().Var(choices{values: values, allowed: allowed}, name, usage+": "+strings.Join(allowed, ", "))
+	wordFlag(cmd, name, usage, allowed, func(words string) error {
+		*values = append(*values, strings.Split(words, ",")...)
+		return checkWords(allowed, *values...)
+	})
+}
+
+// wordFlag adds a flag whose help and completion list the allowed words.
+func wordFlag(cmd *cobra.Command, name, usage string, allowed []string, set func(string) error) {
+	cmd.Flags().Func(name, usage+": "+strings.Join(allowed, ", "), set)
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func checkWords(allowed []string, words ...string) error {
+	if slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(allowed, word) }) {
+		return fmt.Errorf("use one of %s", strings.Join(allowed, ", "))
+	}
+	return nil
 }

@@ -13,26 +13,23 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 )
 
-// Mode is the job that one step does.
-type Mode string
-
-// The modes.
+// The modes. Each is the job that one step does.
 const (
-	Run     Mode = "run"
-	Plan    Mode = "plan"
-	Publish Mode = "publish"
-	Review  Mode = "review"
-	Local   Mode = "local"
-	Verify  Mode = "verify"
-	Check   Mode = "check"
-	Setup   Mode = "setup"
+	Run     = "run"
+	Plan    = "plan"
+	Publish = "publish"
+	Review  = "review"
+	Local   = "local"
+	Verify  = "verify"
+	Check   = "check"
+	Setup   = "setup"
 )
 
-var modes = []Mode{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
+var modes = []string{Run, Plan, Publish, Review, Local, Verify, Check, Setup}
 
 // Inputs are the Action's inputs. An empty one is unset.
 type Inputs struct {
-	Mode                    Mode
+	Mode                    string
 	Token, AppID, AppKey    string
 	Repo, Directory, Config string
 	Packages                []string
@@ -101,14 +98,10 @@ func (in Inputs) checkCombination() error {
 	return nil
 }
 
-func oneOf[T ~string](name, value string, allowed []T) (T, error) {
-	word := T(strings.ToLower(value))
-	if word == "" || slices.Contains(allowed, word) {
-		return word, nil
+func oneOf(name, value string, allowed []string) (string, error) {
+	word := strings.ToLower(value)
+	if word != "" && !slices.Contains(allowed, word) {
+		return "", fault.Input("the input %s cannot be %q", name, value).Hint("use one of %s", strings.Join(allowed, ", "))
 	}
-	var words []string
-	for _, word := range allowed {
-		words = append(words, string(word))
-	}
-	return "", fault.Input("the input %s cannot be %q", name, value).Hint("use one of %s", strings.Join(words, ", "))
+	return word, nil
 }
