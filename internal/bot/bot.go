@@ -3,6 +3,7 @@
 package bot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -103,13 +104,9 @@ func (b *Bot) mentionHeldBack(pkg project.Package, pin project.Pin, found candid
 	}
 }
 
-func (b *Bot) workspace(root string, pkg project.Package) project.Workspace {
+// Workspace returns what the driver of pkg works with, in the checkout at root.
+func (b *Bot) Workspace(root string, pkg project.Package) project.Workspace {
 	return project.Workspace{Root: root, Catalog: b.Catalog, Runner: pkg.Runner(b.Environ, b.Log), Getenv: b.Getenv, Log: b.Log}
 }
 
-func upstreamName(pin project.Pin) string {
-	if pin.Upstream.Registry != "" {
-		return pin.Upstream.Registry
-	}
-	return pin.Upstream.GitHub
-}
+func upstreamName(pin project.Pin) string { return cmp.Or(pin.Upstream.Registry, pin.Upstream.GitHub) }

@@ -64,14 +64,15 @@ func foldSDKs(files []summarize.File, sdks []string) (rest []summarize.File, fol
 
 // sinceLastPush returns the comment for an update that changes the API, else "".
 func (p *pass) sinceLastPush(ctx context.Context, c change, previous pullreq.Previous, final string) string {
+	sdk := c.result.Package.SDK
 	var since *summarize.Report
 	err := p.clone.Fetch(ctx, previous.Commit)
 	if err == nil {
-		err = p.clone.FetchContent(ctx, previous.Commit+":"+c.result.Package.SDK)
+		err = p.clone.FetchContent(ctx, previous.Commit+":"+sdk)
 	}
 	if err == nil {
 		err = p.withTrees(ctx, previous.Commit, final, func(before, after *git.Tree) (err error) {
-			since, err = summarize.Compare(before.Folder(c.result.Package.SDK), after.Folder(c.result.Package.SDK), summarize.Options{Rules: c.config.Rules, Accept: c.config.Accept})
+			since, err = summarize.Compare(before.Folder(sdk), after.Folder(sdk), summarize.Options{Rules: c.config.Rules, Accept: c.config.Accept})
 			return err
 		})
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/sys/proc"
@@ -62,7 +63,7 @@ func (c change) failureNotices() []string {
 		needs = append(needs, summarize.MarkdownCode(need.File)+": "+summarize.MarkdownText(fmt.Sprintf("%.400s", need.Text)))
 	}
 	if len(needs) > 0 {
-		notice += " It needs:" + firstBullets(needs, 40)
+		notice += " It needs:" + prbody.Bullets(needs, 40)
 	}
 	return []string{notice, "Push the fix to this branch. The next run builds with it, adds the SDKs and marks the pull request ready."}
 }

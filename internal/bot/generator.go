@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream"
@@ -48,8 +47,10 @@ func (p *pass) regeneratePinned(ctx context.Context, c change) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	p.bot.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", c.result.Package.ID(), c.result.Move.From)
-	result, err := upgrade.Apply(ctx, p.bot.workspace(work.Dir, c.result.Package), c.result.Package, project.Move{Pin: c.result.Move.Pin, From: c.result.Move.From, To: upstream.Release{Version: c.result.Move.From}})
+	pkg, move := c.result.Package, c.result.Move
+	move.To = upstream.Release{Version: move.From}
+	p.bot.Log.Infof("%s: another generator wrote the SDK, so %s is regenerated for a commit of its own", pkg.ID(), move.From)
+	result, err := upgrade.Apply(ctx, p.bot.Workspace(work.Dir, pkg), pkg, move)
 	if err != nil {
 		return "", err
 	}

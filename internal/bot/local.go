@@ -117,7 +117,7 @@ func (b *Bot) upgradeLocally(ctx context.Context, root, configDir string, settin
 	}
 	defer scratch.Close()
 
-	ws := b.workspace(scratch.Dir, pkg)
+	ws := b.Workspace(scratch.Dir, pkg)
 	result, err := upgrade.Apply(ctx, ws, pkg, move)
 	if err != nil {
 		return nil, err

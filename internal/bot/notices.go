@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
+
+// maxBullets keeps a list of files in a notice short.
+const maxBullets = 8
 
 // notices returns what a reader must know beside the findings, as blocks of Markdown.
 func (c change) notices() []string {
@@ -32,7 +35,7 @@ func (c change) notices() []string {
 	}
 	if len(dropped) > 0 {
 		notices = append(notices, "**This drops lines that the generator does not write**, and that someone may have added by hand. "+
-			"To keep them, have `commands.after` put them back."+bullets(dropped))
+			"To keep them, have `commands.after` put them back."+prbody.Bullets(dropped, maxBullets))
 	}
 	for _, name := range c.result.OldPackaging {
 		notices = append(notices, fmt.Sprintf("%s is written by hand and **still has the version %s**. Move its version and its requirements yourself.",
@@ -55,15 +58,5 @@ func (c change) unlistedFilesNotice() []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{"These files of the SDK change in a way that no finding explains:" + bullets(names)}
-}
-
-func bullets(items []string) string { return firstBullets(items, 8) }
-
-func firstBullets(items []string, limit int) string {
-	text := "\n\n- " + strings.Join(items[:min(len(items), limit)], "\n- ")
-	if len(items) > limit {
-		text += fmt.Sprintf("\n- and %d more", len(items)-limit)
-	}
-	return text
+	return []string{"These files of the SDK change in a way that no finding explains:" + prbody.Bullets(names, maxBullets)}
 }

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/config"
@@ -51,11 +52,15 @@ func whyNotHarmless(report *summarize.Report, policy config.AutoMerge) string {
 		switch {
 		case len(impact.Gaps) > 0:
 			return "not all of the program could be followed"
-		case !impact.Unaffected(), hasMends(report):
+		case !impact.Unaffected(), slices.ContainsFunc(report.Changes, hasMend):
 			return "it affects the program"
 		}
 		// The program says nothing about those who use the other languages' SDKs.
-		return whyNotHarmless(&summarize.Report{Changes: otherLanguagesChanges(report)}, policy)
+		others := &summarize.Report{}
+		for _, language := range report.Languages {
+			others.Changes = append(others.Changes, language.Changes...)
+		}
+		report = others
 	}
 	switch {
 	case report.Count(summarize.LevelBreaking) > 0:
@@ -66,21 +71,6 @@ func whyNotHarmless(report *summarize.Report, policy config.AutoMerge) string {
 	return ""
 }
 
-func otherLanguagesChanges(report *summarize.Report) []summarize.Change {
-	var changes []summarize.Change
-	for _, language := range report.Languages {
-		changes = append(changes, language.Changes...)
-	}
-	return changes
-}
-
-func hasMends(report *summarize.Report) bool {
-	for _, finding := range report.Changes {
-		for _, use := range finding.Uses {
-			if len(use.Fix) > 0 {
-				return true
-			}
-		}
-	}
-	return false
+func hasMend(finding summarize.Change) bool {
+	return slices.ContainsFunc(finding.Uses, func(use summarize.Use) bool { return len(use.Fix) > 0 })
 }

@@ -22,7 +22,7 @@ func (p *pass) propose(ctx context.Context, pkg project.Package, move project.Mo
 	if err != nil {
 		return nil, err
 	}
-	ws := p.bot.workspace(work.Dir, pkg)
+	ws := p.bot.Workspace(work.Dir, pkg)
 	ws.RemoteTags = p.clone.Tags
 	result, err := upgrade.Apply(ctx, ws, pkg, move)
 	if failure, ok := errors.AsType[*project.BuildError](err); ok && ctx.Err() == nil {

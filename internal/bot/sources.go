@@ -9,6 +9,7 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -84,7 +85,7 @@ func (c change) sourceNotices() (notices []string) {
 	}
 	if len(mends) > 0 {
 		// Each name needs a person's approval, so the list is longer than others.
-		notices = append(notices, "The provider's source was mended:"+firstBullets(mends, 60))
+		notices = append(notices, "The provider's source was mended:"+prbody.Bullets(mends, 60))
 	}
 	if c.addsAPI() {
 		notices = append(notices, "**Check the names that sdkregen chose**, as they become public API. To rename one, edit its mapping on this branch.")
@@ -94,11 +95,7 @@ func (c change) sourceNotices() (notices []string) {
 			"Merge the base into this branch, and the next run uses them.", c.start.Conflict))
 	}
 	if len(c.overwritten) > 0 {
-		var names []string
-		for _, name := range c.overwritten {
-			names = append(names, summarize.MarkdownCode(name))
-		}
-		notices = append(notices, "**The upgrade rewrites files that your commits change.** Check that your lines are still there:"+bullets(names))
+		notices = append(notices, "**The upgrade rewrites files that your commits change.** Check that your lines are still there:"+prbody.Bullets(prbody.AsCode(c.overwritten), maxBullets))
 	}
 	return notices
 }

@@ -65,7 +65,7 @@ func (b *Bot) verify(ctx context.Context, root string, pkg project.Package) (Ver
 	if len(committed) == 0 {
 		return Verdict{}, fault.Gate("there is no SDK in %s", pkg.SDK).Hint("generate it with `sdkregen run --local`")
 	}
-	schema, err := pkg.Driver.Schema(ctx, b.workspace(root, pkg), upstream.Release{})
+	schema, err := pkg.Driver.Schema(ctx, b.Workspace(root, pkg), upstream.Release{})
 	if err != nil {
 		return Verdict{}, err
 	}

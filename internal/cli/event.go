@@ -55,5 +55,5 @@ func reviewForEvent(ctx context.Context, env command.Env, opts review.Options) (
 	}
 	// The checkout may be of a fork's head, and the pull request is still the workflow's repository's.
 	opts.Repo = cmp.Or(opts.Repo, env.GitHub.Repository)
-	return review.Command(ctx, env, opts)
+	return review.Run(ctx, env, opts)
 }

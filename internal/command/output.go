@@ -14,9 +14,9 @@ import (
 // Print writes a result. Control characters in it, which may come from upstream, are made harmless.
 func (env Env) Print(text string) { _, _ = io.WriteString(env.Stdout, progress.Inert(text)) }
 
-// PrintJSON writes a result as indented JSON.
-func (env Env) PrintJSON(value any) error {
-	encoder := json.NewEncoder(env.Stdout)
+// WriteJSON writes a result as indented JSON.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }

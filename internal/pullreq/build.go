@@ -35,46 +35,46 @@ type builtBranch struct {
 // buildBranch makes our commits, with people's source commits below them and their other commits on top.
 func (j *job) buildBranch(ctx context.Context, stamps []stamp, pulls history) (builtBranch, error) {
 	proposal := j.step.Propose
-	work := builtBranch{oldTip: j.branches.Tips[j.branchName], base: proposal.BaseCommit, stamps: stamps}
+	built := builtBranch{oldTip: j.branches.Tips[j.branchName], base: proposal.BaseCommit, stamps: stamps}
 	recreate := proposal.Recreate && pulls.open != nil
 	var found branchCommits
 	var err error
 	if !recreate {
-		if found, err = j.inspectBranch(ctx, work.oldTip, pulls); err != nil {
-			return work, err
+		if found, err = j.inspectBranch(ctx, built.oldTip, pulls); err != nil {
+			return built, err
 		}
-		if work.sameChange, err = j.makesSameChange(ctx, found, stamps, pulls.open); err != nil {
-			return work, err
+		if built.sameChange, err = j.makesSameChange(ctx, found, stamps, pulls.open); err != nil {
+			return built, err
 		}
 		isOnBase := found.start == proposal.BaseCommit && slices.Equal(found.stamps, stamps)
-		if work.sameChange && (isOnBase || !proposal.Rebase) {
-			return work.keeping(found), nil
+		if built.sameChange && (isOnBase || !proposal.Rebase) {
+			return built.keeping(found), nil
 		}
 	}
-	if work.oldTip != j.step.Tip {
-		return work, git.ErrRefMoved
+	if built.oldTip != j.step.Tip {
+		return built, git.ErrRefMoved
 	}
-	below, err := j.verifiedSources(ctx, work.oldTip, found)
+	below, err := j.verifiedSources(ctx, built.oldTip, found)
 	if err != nil {
-		return work, err
+		return built, err
 	}
 	if proposal.Sources != nil && !proposal.Rebase && len(found.stamps) > 0 && pulls.open != nil && pulls.open.marker.Version == j.step.To {
-		if holds, err := j.holdsTheResult(ctx, work.oldTip, below); err != nil || holds {
-			return work.keeping(found), err
+		if holds, err := j.holdsTheResult(ctx, built.oldTip, below); err != nil || holds {
+			return built.keeping(found), err
 		}
 	}
-	if work.ours, err = j.writeCommits(ctx, below.commit, stamps); err != nil {
-		return work, err
+	if built.ours, err = j.writeCommits(ctx, below.commit, stamps); err != nil {
+		return built, err
 	}
-	work.start, work.sources, work.untouched = below.commit, below.people, below.commit == proposal.BaseCommit
-	work.generated = work.ours[len(work.ours)-1]
-	work.tip = work.generated
+	built.start, built.sources, built.untouched = below.commit, below.people, below.commit == proposal.BaseCommit
+	built.generated = built.ours[len(built.ours)-1]
+	built.tip = built.generated
 	if !recreate {
-		err = j.reapplyEdits(ctx, &work, found, below, pulls.open != nil)
-	} else if work.oldTip != "" && !pulls.open.marker.isOnlyOurs(work.oldTip) {
-		work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
+		err = j.reapplyEdits(ctx, &built, found, below, pulls.open != nil)
+	} else if built.oldTip != "" && !pulls.open.marker.isOnlyOurs(built.oldTip) {
+		built.keptRef, err = j.saveUnderRef(ctx, built.oldTip)
 	}
-	return work, err
+	return built, err
 }
 
 // keeping leaves the branch as it is, where a push would only restart CI.
@@ -153,12 +153,13 @@ func keptSentence(ref string) string {
 	return fmt.Sprintf(" The branch's earlier commits are kept: `git fetch origin %s`.", ref)
 }
 
-func replayedSentence(count int) string {
+// yourCommitsSentence says where people's commits are on the branch, if it has any there.
+func yourCommitsSentence(count int, where string) string {
 	switch count {
 	case 0:
 		return ""
 	case 1:
-		return " One commit of yours is on top."
+		return " One commit of yours is " + where + "."
 	}
-	return fmt.Sprintf(" %d commits of yours are on top.", count)
+	return fmt.Sprintf(" %d commits of yours are %s.", count, where)
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/upstream"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // branchState is what is known about one of a package's branches. Deciding from it needs no request.
@@ -36,7 +36,7 @@ func (b branchState) decide(drifted func() (bool, error)) ([]Decision, error) {
 	if target == nil && b.pkg.Forced != nil && !b.offers(b.pkg.Forced.Version) {
 		// The next run would only open the pull request again, so closing it helps nobody.
 		return b.leave("%s already has %s, so #%d stays as it is. Close it to skip %s.",
-			prbody.Code(b.pkg.Subject.Base), b.pkg.Pinned, b.pulls.open.pr.Number, b.pulls.open.marker.version()), nil
+			summarize.MarkdownCode(b.pkg.Subject.Base), b.pkg.Pinned, b.pulls.open.pr.Number, b.pulls.open.marker.version()), nil
 	}
 	if target == nil || (b.pkg.Forced == nil && isAbove(b.pulls.open.marker.version(), target.Version)) {
 		return b.closeAsObsolete(target, heldUntil), nil
@@ -138,10 +138,10 @@ func (b branchState) updateIfStale(update Decision, drifted func() (bool, error)
 		return b.leave("#%d cannot move to %s until the commits on its branch apply; see the comment there.", b.pulls.open.pr.Number, update.Step.To), nil
 	}
 	// An older sdkregen switched auto-merge on without a complete comparison, so that is judged again.
-	armedUnseen := b.pulls.open.pr.AutoMerge && was.AutoMerge && !was.Safe
+	mergesUnjudged := b.pulls.open.pr.AutoMerge && was.AutoMerge && !was.Safe
 	pushedTo := b.pkg.HasSources && b.tip != "" && b.tip != cmp.Or(was.Seen, was.Generated)
 	if was.Version != update.Step.To || was.From != update.Step.From || was.HeldUntil != update.HeldUntil ||
-		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != "" || armedUnseen || pushedTo || was.Failing {
+		was.Inputs != b.pkg.Inputs || was.Pending != "" || was.Closed != "" || mergesUnjudged || pushedTo || was.Failing {
 		return []Decision{update}, nil
 	}
 	var err error
@@ -156,7 +156,7 @@ func (b branchState) updateIfStale(update Decision, drifted func() (bool, error)
 // closeAsObsolete closes a pull request whose version is no longer due, and proposes next in its
 // place unless that is nil.
 func (b branchState) closeAsObsolete(next *upstream.Release, heldUntil string) []Decision {
-	offered, base, pinned := b.pulls.open.marker.version(), prbody.Code(b.pkg.Subject.Base), b.pkg.Pinned
+	offered, base, pinned := b.pulls.open.marker.version(), summarize.MarkdownCode(b.pkg.Subject.Base), b.pkg.Pinned
 	var reason string
 	switch {
 	case pinned != nil && (!isAbove(offered, pinned) || b.pkg.branchMajor(offered) != b.pkg.Subject.Major):

@@ -140,11 +140,11 @@ func (j *job) classifyCommit(ctx context.Context, found *branchCommits, commit g
 		mend := git.Commit{ID: commit.ID, Tree: ours.After, Author: commit.Author, Message: withoutStamp(commit.Message) + "\n"}
 		found.editsAndMends = append(found.editsAndMends, manualEdit{before: ours.Before, commit: mend, isOurs: true})
 	}
-	pristine, err := j.clone.Apply(ctx, ours.Before, ours.After, parent)
+	oursAlone, err := j.clone.Apply(ctx, ours.Before, ours.After, parent)
 	if err != nil {
 		return err
 	}
-	return j.addManualChanges(ctx, found, pristine, commit, "Keep the changes amended into")
+	return j.addManualChanges(ctx, found, oursAlone, commit, "Keep the changes amended into")
 }
 
 // isReworded reports whether a commit without a stamp is ours with a new message, which shows in

@@ -72,9 +72,9 @@ func (j *job) ownIssue(ctx context.Context) (*ghclient.Issue, error) {
 		return nil, err
 	}
 	oldest := issues[len(issues)-1]
-	for _, double := range issues[:len(issues)-1] {
+	for _, duplicate := range issues[:len(issues)-1] {
 		closing := ghclient.Edit{State: ghclient.Closed, Body: fmt.Sprintf("Duplicate of #%d.", oldest.Number)}
-		if _, err := j.client.EditIssue(ctx, j.repo, double.Number, closing); err != nil {
+		if _, err := j.client.EditIssue(ctx, j.repo, duplicate.Number, closing); err != nil {
 			return nil, err
 		}
 	}

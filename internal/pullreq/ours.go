@@ -8,12 +8,6 @@ import (
 	"github.com/sdkregen/sdkregen/ghclient"
 )
 
-// Forge is one repository on GitHub.
-type Forge struct {
-	Client *ghclient.Client
-	Repo   ghclient.Repo
-}
-
 // pull is a pull request of ours.
 type pull struct {
 	pr     ghclient.PullRequest

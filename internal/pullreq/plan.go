@@ -2,7 +2,6 @@ package pullreq
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 const (
 	// planFormat is the highest format that this program reads.
 	planFormat = 2
-	// MaxPlanSize bounds a plan file. Rewriting all of the largest SDK takes about 70 MB.
-	MaxPlanSize = 512 << 20
+	// maxPlanSize bounds a plan file. Rewriting all of the largest SDK takes about 70 MB.
+	maxPlanSize = 512 << 20
 )
 
 // Plan is everything that a pass wants to write. It holds data only, and publishing trusts none of it.
@@ -142,11 +141,11 @@ type Reply struct {
 func ReadPlan(r io.Reader, name string) (*Plan, error) {
 	const hint = "pass the file that `sdkregen run --plan-out` wrote, with the same version of sdkregen"
 	var plan Plan
-	limited := &io.LimitedReader{R: r, N: MaxPlanSize}
+	limited := &io.LimitedReader{R: r, N: maxPlanSize}
 	err := json.NewDecoder(limited).Decode(&plan)
 	switch {
 	case limited.N == 0:
-		return nil, fault.Input("%s is over the limit of %d MiB", name, MaxPlanSize>>20).Hint(hint)
+		return nil, fault.Input("%s is over the limit of %d MiB", name, maxPlanSize>>20).Hint(hint)
 	case plan.FormatVersion > planFormat:
 		return nil, fault.Input("%s has format %d, which a later sdkregen wrote", name, plan.FormatVersion).Hint(hint)
 	case err != nil:
@@ -199,44 +198,7 @@ func (s Step) validate() string {
 	return ""
 }
 
-// Describe writes the plan for a person to read.
-func (p *Plan) Describe(w io.Writer, withBodies bool) {
-	for _, step := range p.Steps {
-		switch branch := step.Branch(p.DefaultBranch); {
-		case step.Propose != nil:
-			step.describeProposal(w, branch)
-			if withBodies {
-				fmt.Fprintf(w, "\n%s\n", strings.TrimSpace(step.Propose.Body))
-			}
-		case step.Close != "":
-			fmt.Fprintf(w, "%s: would close #%d and delete %s. %s\n", step.ID(), step.Number, branch, step.Reason)
-		case step.Issue != nil && step.Issue.Title == "":
-			fmt.Fprintf(w, "%s: would close the issue about its failing upgrade.\n", step.ID())
-		case step.Issue != nil:
-			fmt.Fprintf(w, "%s: would report in an issue: %s\n", step.ID(), step.Issue.Title)
-		case step.Reply != nil:
-			fmt.Fprintf(w, "%s: would answer the command in #%d.\n", step.ID(), step.Number)
-		case step.Retry:
-			fmt.Fprintf(w, "%s: %s Would try again to set what GitHub refused.\n", step.ID(), step.Reason)
-		default:
-			fmt.Fprintf(w, "%s: %s\n", step.ID(), step.Reason)
-		}
-	}
-}
-
-func (s Step) describeProposal(w io.Writer, branch string) {
-	action := "open a pull request"
-	if s.Propose.Failing {
-		action = "open a draft"
-	}
-	if s.Number != 0 {
-		action = fmt.Sprintf("update #%d", s.Number)
-	}
-	fmt.Fprintf(w, "%s: would %s from %s into %s\n  title:  %s\n", s.ID(), action, branch, s.Base, s.Propose.Title)
-	if len(s.Propose.Labels) > 0 {
-		fmt.Fprintf(w, "  labels: %s\n", strings.Join(s.Propose.Labels, ", "))
-	}
-	for _, commit := range s.Propose.Commits {
-		fmt.Fprintf(w, "  commit: %s\n", git.Commit{Message: commit.Message}.Subject())
-	}
+// Writes reports whether the step does more than report.
+func (s Step) Writes() bool {
+	return s.Propose != nil || s.Close != "" || s.Issue != nil || s.Reply != nil || s.Retry
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/ghclient"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // openOrUpdate opens the pull request or updates it. The marker is written last, so that a run which
@@ -16,7 +16,7 @@ import (
 func (j *job) openOrUpdate(ctx context.Context) error {
 	stamps, err := j.importCommits(ctx)
 	if errors.Is(err, errWorkflowsMoved) {
-		j.setResult(None, "The workflows on %s changed during this run. The next run goes on from them.", prbody.Code(j.step.Base))
+		j.setResult(None, "The workflows on %s changed during this run. The next run goes on from them.", summarize.MarkdownCode(j.step.Base))
 		return nil
 	}
 	if err != nil {
@@ -144,8 +144,8 @@ func (j *job) update(ctx context.Context, open *pull, built builtBranch) error {
 	case was.Pending == pendingCreate:
 		j.setResult(Created, "Opened #%d for %s.", open.pr.Number, j.step.To)
 	case changed:
-		j.setResult(Updated, "Updated #%d to %s.%s", open.pr.Number, j.step.To,
-			j.failingSentence()+sourcesSentence(built.sources)+replayedSentence(built.replayed)+keptSentence(built.keptRef))
+		yours := yourCommitsSentence(built.sources, "below the upgrade") + yourCommitsSentence(built.replayed, "on top")
+		j.setResult(Updated, "Updated #%d to %s.%s", open.pr.Number, j.step.To, j.failingSentence()+yours+keptSentence(built.keptRef))
 	case j.step.Propose.Failing:
 		j.setResult(None, "#%d stays at %s.%s", open.pr.Number, j.step.To, j.failingSentence())
 	default:
@@ -183,8 +183,7 @@ func (j *job) push(ctx context.Context, built builtBranch) error {
 	if built.tip == built.oldTip {
 		return nil
 	}
-	work := j.log.Start("Pushing " + j.branchName)
-	defer work.Finish()
+	defer j.log.Start("Pushing " + j.branchName).Finish()
 	return j.clone.Push(ctx, "refs/heads/"+j.branchName, built.tip, built.oldTip)
 }
 

@@ -64,11 +64,6 @@ func (s Step) Result(defaultBranch string) Result {
 	return result
 }
 
-// Writes reports whether the step does more than report.
-func (s Step) Writes() bool {
-	return s.Propose != nil || s.Close != "" || s.Issue != nil || s.Reply != nil || s.Retry
-}
-
 // Publish takes each step in turn. A step that fails does not stop the others.
 func (p *Publisher) Publish(ctx context.Context, plan *Plan) ([]Result, error) {
 	if named, err := ghclient.ParseRepo(plan.Repository); err != nil || !named.Equal(p.Forge.Repo) {
@@ -78,7 +73,8 @@ func (p *Publisher) Publish(ctx context.Context, plan *Plan) ([]Result, error) {
 	var results []Result
 	var failures []error
 	for _, step := range plan.Steps {
-		result, err := step.Result(plan.DefaultBranch), error(nil)
+		var err error
+		result := step.Result(plan.DefaultBranch)
 		if step.Reply != nil {
 			step.Reply = step.Reply.withOutcome(results, failures)
 		}
@@ -134,52 +130,15 @@ func (p *Publisher) runStep(ctx context.Context, step Step) (Result, error) {
 	default:
 		err = j.reply(ctx)
 	}
-	if errors.Is(err, git.ErrMergeQueue) {
+	switch {
+	case errors.Is(err, git.ErrMergeQueue):
 		j.setResult(None, queuedReason, step.Number)
-		err = nil
-	}
-	if errors.Is(err, git.ErrRefMoved) {
+	case errors.Is(err, git.ErrRefMoved):
 		j.setResult(None, "Someone pushed to `%s` during this run. Their push stands, and the next run goes on from it.", j.branchName)
-		err = nil
+	default:
+		return j.result, err
 	}
-	return j.result, err
-}
-
-// Branches lists the remote's branches and makes sure that the default one is known.
-func (f Forge) Branches(ctx context.Context, clone *git.Scratch) (git.Branches, error) {
-	branches, err := clone.Branches(ctx)
-	if err != nil || branches.Default != "" {
-		return branches, err
-	}
-	repository, err := f.Client.Repository(ctx, f.Repo)
-	branches.Default = repository.DefaultBranch
-	usual := usualDefault(branches)
-	if branches.Default == "" && usual != "" && (err == nil || isRefusal(err)) {
-		branches.Default, err = usual, nil
-	}
-	return branches, err
-}
-
-// usualDefault guesses the default branch when neither git nor the API names it.
-func usualDefault(branches git.Branches) string {
-	for _, name := range []string{"main", "master"} {
-		if branches.Tips[name] != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// actionsLogin is the user behind a workflow's GITHUB_TOKEN.
-const actionsLogin = "github-actions[bot]"
-
-// identity returns who the token acts as. A token that may not ask is a workflow's GITHUB_TOKEN.
-func (f Forge) identity(ctx context.Context) (ghclient.User, error) {
-	me, err := f.Client.Viewer(ctx)
-	if me.Login == "" && (err == nil || isRefusal(err)) && !errors.Is(err, ghclient.ErrUnauthorized) {
-		return ghclient.User{Login: actionsLogin, ID: 41898282, Bot: true}, nil
-	}
-	return me, err
+	return j.result, nil
 }
 
 func (j *job) committer() git.Person {
@@ -193,10 +152,4 @@ func (j *job) isOurs(author ghclient.User) bool {
 
 func (j *job) setResult(operation Operation, format string, args ...any) {
 	j.result.Operation, j.result.Message = operation, fmt.Sprintf(format, args...)
-}
-
-// isRefusal reports whether GitHub answered no, so that asking again would change nothing.
-func isRefusal(err error) bool {
-	failure, ok := errors.AsType[*ghclient.Error](err)
-	return ok && failure.Status < 500 && failure.Unwrap() == nil && !errors.Is(err, ghclient.ErrRateLimited)
 }

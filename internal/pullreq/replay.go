@@ -8,47 +8,48 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // reapplyEdits puts people's work on top of ours: commit by commit, or else as one commit. Where
 // neither applies, an open pull request is blocked, and a new one starts without it.
-func (j *job) reapplyEdits(ctx context.Context, work *builtBranch, found branchCommits, below appliedSources, isOpen bool) error {
-	err := j.replay(ctx, work, below.rest)
+func (j *job) reapplyEdits(ctx context.Context, built *builtBranch, found branchCommits, below appliedSources, isOpen bool) error {
+	err := j.replay(ctx, built, below.rest)
 	if first, conflicts := errors.AsType[*replayConflict](err); conflicts {
-		err = j.replaySquashed(ctx, work, found)
+		err = j.replaySquashed(ctx, built, found)
 		switch _, conflicts := errors.AsType[*replayConflict](err); {
 		case conflicts && isOpen:
 			return first
 		case conflicts:
-			work.whyKept, err = "The commits that people left on this branch do not apply to this version. ", nil
+			built.whyKept, err = "The commits that people left on this branch do not apply to this version. ", nil
 		default:
-			work.whyKept = "People's commits on this branch did not apply one by one, so what they add up to was carried over. "
+			built.whyKept = "People's commits on this branch did not apply one by one, so what they add up to was carried over. "
 		}
 	}
 	if len(below.fromTip) > 0 {
-		work.whyKept += fmt.Sprintf("The commits to %s did not apply one by one, so what they add up to was carried over. ", prbody.Code(below.fromTip[0]))
+		built.whyKept += fmt.Sprintf("The commits to %s did not apply one by one, so what they add up to was carried over. ", summarize.MarkdownCode(below.fromTip[0]))
 	}
-	if len(work.replaced) > 0 {
-		work.whyKept += fmt.Sprintf("The generated files of %s conflict with the fresh SDK, which takes their place. If you edited any by hand, do so again.",
-			strings.Join(work.replaced, ", "))
+	if len(built.replaced) > 0 {
+		built.whyKept += fmt.Sprintf("The generated files of %s conflict with the fresh SDK, which takes their place. If you edited any by hand, do so again.",
+			strings.Join(built.replaced, ", "))
 	}
-	if err != nil || work.whyKept == "" {
+	if err != nil || built.whyKept == "" {
 		return err
 	}
-	work.whyKept = strings.TrimSpace(work.whyKept)
-	work.keptRef, err = j.saveUnderRef(ctx, work.oldTip)
+	built.whyKept = strings.TrimSpace(built.whyKept)
+	built.keptRef, err = j.saveUnderRef(ctx, built.oldTip)
 	return err
 }
 
-func (j *job) replaySquashed(ctx context.Context, work *builtBranch, found branchCommits) error {
-	squashed, err := j.squashEdits(ctx, work.oldTip, found)
+func (j *job) replaySquashed(ctx context.Context, built *builtBranch, found branchCommits) error {
+	squashed, err := j.squashEdits(ctx, built.oldTip, found)
 	if sources := j.step.Propose.Sources; sources != nil && err == nil {
 		_, squashed, err = j.splitEdit(ctx, squashed, sources.Files)
 	}
 	if err != nil {
 		return err
 	}
-	return j.replay(ctx, work, []manualEdit{squashed})
+	return j.replay(ctx, built, []manualEdit{squashed})
 }
 
 // squashEdits returns everything that people changed on the branch as one edit. That can apply where its
@@ -70,11 +71,11 @@ func (j *job) squashEdits(ctx context.Context, tip string, found branchCommits) 
 	if squashed.commit.Tree, err = j.clone.TreeID(ctx, tip); err != nil {
 		return squashed, err
 	}
-	pristine, err := j.clone.Apply(ctx, found.ourChange.Before, found.ourChange.After, forkTree)
+	oursAlone, err := j.clone.Apply(ctx, found.ourChange.Before, found.ourChange.After, forkTree)
 	if err != nil {
 		return squashed, err
 	}
-	squashed.before, err = j.clone.SettleLike(ctx, pristine, squashed.commit.Tree)
+	squashed.before, err = j.clone.SettleLike(ctx, oursAlone, squashed.commit.Tree)
 	return squashed, err
 }
 
@@ -92,10 +93,10 @@ func squashMessage(edits []manualEdit) string {
 	return strings.TrimSpace("Keep the changes made by hand\n\n"+list.String()+"\n"+credits.String()) + "\n"
 }
 
-// replay puts edits on top of our commits, with their authors and messages. It changes work only
+// replay puts edits on top of our commits, with their authors and messages. It changes built only
 // if all of them apply.
-func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit) error {
-	tip, count := work.generated, 0
+func (j *job) replay(ctx context.Context, built *builtBranch, edits []manualEdit) error {
+	tip, count := built.generated, 0
 	var replaced []string
 	for _, e := range edits {
 		if e.before == "" {
@@ -132,7 +133,7 @@ func (j *job) replay(ctx context.Context, work *builtBranch, edits []manualEdit)
 		}
 		count++
 	}
-	work.tip, work.replayed, work.replaced = tip, count, replaced
+	built.tip, built.replayed, built.replaced = tip, count, replaced
 	return nil
 }
 
@@ -157,20 +158,11 @@ func (c *replayConflict) Error() string {
 }
 
 func (c *replayConflict) explain(version string) string {
-	const shown = 20
-	var text strings.Builder
-	fmt.Fprintf(&text, "This branch is left as it is, because %s (%s) does not apply on top of a fresh SDK for %s.\n",
-		c.commit.ID, prbody.Code(fmt.Sprintf("%.100s", c.commit.Subject())), version)
+	text := fmt.Sprintf("This branch is left as it is, because %s (%s) does not apply on top of a fresh SDK for %s.\n",
+		c.commit.ID, summarize.MarkdownCode(fmt.Sprintf("%.100s", c.commit.Subject())), version)
 	if len(c.paths) > 0 {
-		text.WriteString("It conflicts in:\n\n")
+		text += "It conflicts in:" + prbody.Bullets(prbody.AsCode(c.paths), 20) + "\n"
 	}
-	for _, path := range c.paths[:min(len(c.paths), shown)] {
-		fmt.Fprintf(&text, "- %s\n", prbody.Code(path))
-	}
-	if len(c.paths) > shown {
-		fmt.Fprintf(&text, "- and %d more\n", len(c.paths)-shown)
-	}
-	text.WriteString("\nMerge this pull request as it is, or revert or drop that commit. " +
-		"Or comment `/sdkregen recreate` to start afresh: the commits are then kept under a ref.")
-	return text.String()
+	return text + "\nMerge this pull request as it is, or revert or drop that commit. " +
+		"Or comment `/sdkregen recreate` to start afresh: the commits are then kept under a ref."
 }

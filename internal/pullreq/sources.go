@@ -3,7 +3,6 @@ package pullreq
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/sdkregen/sdkregen/ghclient"
@@ -37,9 +36,8 @@ type Start struct {
 	Commit string
 	// Sources is nil where people have changed nothing, or where Conflict is set.
 	Sources *Sources
-	// People counts people's commits in it, and Mends are the subjects of our earlier mends below those.
-	People int
-	Mends  []string
+	// Mends are the subjects of our earlier mends, which lie below people's commits.
+	Mends []string
 	// AddsAPI is whether a mend of ours chose a public name that people's commits now hold or build on.
 	AddsAPI bool
 	// Conflict is the id of a source commit that does not apply to the base, or "".
@@ -58,7 +56,7 @@ func (d Decision) FindStart(ctx context.Context, clone *git.Scratch, branches gi
 	if err != nil || len(found.edits) == 0 {
 		return start, err
 	}
-	sources, err := j.sortFiles(ctx, found, layout)
+	sources, err := j.classifyFiles(ctx, found, layout)
 	if err != nil {
 		return start, err
 	}
@@ -68,11 +66,11 @@ func (d Decision) FindStart(ctx context.Context, clone *git.Scratch, branches gi
 		return start, nil
 	}
 	sources.Tree = below.tree
-	return Start{Commit: below.commit, Sources: sources, People: below.people, Mends: below.mends, AddsAPI: found.addsAPI && below.people+len(below.mends) > 0}, err
+	return Start{Commit: below.commit, Sources: sources, Mends: below.mends, AddsAPI: found.addsAPI && below.people+len(below.mends) > 0}, err
 }
 
-// sortFiles finds the sources and the generated files among those that the branch's edits change.
-func (j *job) sortFiles(ctx context.Context, found branchCommits, layout Layout) (*Sources, error) {
+// classifyFiles finds the sources and the generated files among those that the branch's edits change.
+func (j *job) classifyFiles(ctx context.Context, found branchCommits, layout Layout) (*Sources, error) {
 	written := map[string]bool{}
 	for _, ours := range found.stamps {
 		names, err := j.clone.ChangedPaths(ctx, ours.Before, ours.After)
@@ -260,14 +258,4 @@ func (j *job) holdsTheResult(ctx context.Context, tip string, below appliedSourc
 	}
 	merged, err := j.clone.Merge(ctx, j.step.Propose.BaseCommit, tip)
 	return len(merged.Conflicts) == 0 && merged.Tree == wanted, err
-}
-
-func sourcesSentence(count int) string {
-	switch count {
-	case 0:
-		return ""
-	case 1:
-		return " One commit of yours is below the upgrade."
-	}
-	return fmt.Sprintf(" %d commits of yours are below the upgrade.", count)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -26,8 +27,8 @@ type Side struct {
 	Version *semver.Version
 	// Schema, if it has no Data, is read from the package's SchemaFile in Files.
 	Schema project.Schema
-	// generated, if set, is the SDK of Schema.
-	generated fs.FS
+	// generated, if set, is a folder with the SDK of Schema.
+	generated string
 }
 
 // Compare reports on a package's SDK. It fills in the versions, the schemas and the progress of
@@ -65,8 +66,8 @@ func SDK(ctx context.Context, ws project.Workspace, pkg project.Package, side *S
 	if side.Version == nil || HasSDK(side.Files, pkg) {
 		return folder(side.Files, pkg.SDK)
 	}
-	if side.generated != nil {
-		return side.generated, nil
+	if side.generated != "" {
+		return os.DirFS(side.generated), nil
 	}
 	missing := fmt.Errorf("%s %s: %w", pkg.ID(), side.Version, ErrNoSDK)
 	var err error
@@ -125,7 +126,7 @@ func (s Side) plainSchema(pkg project.Package) []byte {
 
 // Compare reports on the upgrade, given the repository's files before and after it.
 func (r Result) Compare(ctx context.Context, ws project.Workspace, before, after fs.FS, options summarize.Options) (*summarize.Report, error) {
-	oldSide := Side{Files: before, Version: r.Move.From, Schema: r.pinned.schema, generated: r.pinned.sdk()}
+	oldSide := Side{Files: before, Version: r.Move.From, Schema: r.pinned.schema, generated: r.pinned.generated}
 	if r.Move.KeepsVersion() && !HasSDK(before, r.Package) {
 		oldSide.Version = nil // nothing was upgraded: the SDK is new here
 	}

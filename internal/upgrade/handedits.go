@@ -73,9 +73,9 @@ func findHandEdits(ctx context.Context, ws project.Workspace, pkg project.Packag
 	task := ws.Log.Start("Looking for edits by hand in " + pkg.SDK)
 	defer task.Finish()
 	schema.Options.Progress = task.Update
-	pristine, err := regen.Prepare(ctx, dir, schema.Data, schema.Options)
+	fresh, err := regen.Prepare(ctx, dir, schema.Data, schema.Options)
 	if err == nil {
-		err = found.addGeneratedFiles(sdk, pristine, pkg.Embedded)
+		err = found.addGeneratedFiles(sdk, fresh, pkg.Embedded)
 	}
 	if err != nil && ctx.Err() == nil {
 		ws.Log.Warnf("%s: cannot tell whether generated files were edited by hand: %v", pkg.ID(), err)
@@ -85,13 +85,13 @@ func findHandEdits(ctx context.Context, ws project.Workspace, pkg project.Packag
 
 // addGeneratedFiles sorts the files that the generator writes into the edited and the unedited.
 // A file that only another version of the generator spelt differently is neither.
-func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared, ownsReadme bool) error {
-	for _, name := range pristine.Generated {
+func (h handEdits) addGeneratedFiles(sdk fs.FS, fresh *regen.Prepared, ownsReadme bool) error {
+	for _, name := range fresh.Generated {
 		h.unedited[name] = true
 		delete(h.edited, name)
 	}
 	differing := map[string][]byte{}
-	for _, change := range pristine.Batch.Changes {
+	for _, change := range fresh.Batch.Changes {
 		delete(h.unedited, change.Path)
 		// A provider's own build copies its README over the generator's.
 		isReadme := ownsReadme && path.Base(change.Path) == "README.md"
@@ -110,11 +110,11 @@ func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared, ownsRe
 	// Each version of the generator asks for a Pulumi of its own, and a formatter touches most files.
 	sameGenerator := len(differing) <= len(h.unedited)
 	for _, name := range packagingFiles {
-		if text := differing[name]; text != nil && !bytes.Equal(pulumiFloor.Find(text), pulumiFloor.Find(pristine.SDK[name])) {
+		if text := differing[name]; text != nil && !bytes.Equal(pulumiFloor.Find(text), pulumiFloor.Find(fresh.SDK[name])) {
 			sameGenerator = false
 		}
 	}
-	report, err := summarize.Compare(pristine.SDK.FS(), sdk, summarize.Options{})
+	report, err := summarize.Compare(fresh.SDK.FS(), sdk, summarize.Options{})
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared, ownsRe
 		if !differs {
 			continue
 		}
-		if found, isEdited := editIn(file, text, pristine.SDK[file.Path], sameGenerator); isEdited {
+		if found, isEdited := editIn(file, text, fresh.SDK[file.Path], sameGenerator); isEdited {
 			h.edited[file.Path] = found
 		}
 	}
@@ -131,15 +131,15 @@ func (h handEdits) addGeneratedFiles(sdk fs.FS, pristine *regen.Prepared, ownsRe
 }
 
 // editIn decides whether a file's difference from what the generator writes is a person's doing.
-func editIn(file summarize.File, text, pristine []byte, sameGenerator bool) (found edit, isEdited bool) {
-	lines := linesNotIn(text, pristine)
+func editIn(file summarize.File, text, fresh []byte, sameGenerator bool) (found edit, isEdited bool) {
+	lines := linesNotIn(text, fresh)
 	changesCode := file.Cause == summarize.CauseAPI || file.Cause == summarize.CauseOther || file.AlsoOther
 	switch base := path.Base(file.Path); {
 	case base == "README.md":
 	case !isModule(file.Path) && sameGenerator:
 		lines = slices.DeleteFunc(lines, versionLine.MatchString)
 	case !isModule(file.Path):
-		lines = unknownWords(file.Path, lines, pristine)
+		lines = unknownWords(file.Path, lines, fresh)
 	case sameGenerator && (changesCode || file.Cause == summarize.CauseDocs):
 		return edit{fragments: lines}, true
 	case !sameGenerator && (base == "_utilities.py" || base == "__init__.py"):
@@ -148,7 +148,7 @@ func editIn(file summarize.File, text, pristine []byte, sameGenerator bool) (fou
 		return edit{fragments: lines, withNoise: true}, true
 	default:
 		// What is left is spelling, but for comments. Examples in docstrings have comments too.
-		lines = slices.DeleteFunc(linesNotIn(docstring.ReplaceAll(text, nil), pristine), func(line string) bool {
+		lines = slices.DeleteFunc(linesNotIn(docstring.ReplaceAll(text, nil), fresh), func(line string) bool {
 			isComment := strings.HasPrefix(line, "#") || sameGenerator && strings.Contains(line, " # ")
 			return !isComment || generatorsComment.MatchString(line)
 		})
@@ -157,14 +157,14 @@ func editIn(file summarize.File, text, pristine []byte, sameGenerator bool) (fou
 }
 
 // unknownWords returns the words in a packaging file's lines that no generator writes, such as a requirement's name.
-func unknownWords(name string, lines []string, pristine []byte) (unknown []string) {
+func unknownWords(name string, lines []string, fresh []byte) (unknown []string) {
 	for _, line := range lines {
 		// Old generators wrote much other code into setup.py, so only its list of requirements counts.
 		if versionLine.MatchString(line) || name == "setup.py" && !requirementLine.MatchString(line) {
 			continue
 		}
 		for _, text := range word.FindAllString(line, -1) {
-			if !bytes.Contains(pristine, []byte(text)) && !slices.Contains(generatorsWords, text) {
+			if !bytes.Contains(fresh, []byte(text)) && !slices.Contains(generatorsWords, text) {
 				unknown = append(unknown, text)
 			}
 		}

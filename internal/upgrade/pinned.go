@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"context"
-	"io/fs"
 	"os"
 
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -66,12 +65,4 @@ func generateAside(ctx context.Context, ws project.Workspace, pkg project.Packag
 		return ""
 	}
 	return folder
-}
-
-// sdk returns the generated SDK, or nil.
-func (p pinnedState) sdk() fs.FS {
-	if p.generated == "" {
-		return nil
-	}
-	return os.DirFS(p.generated)
 }

@@ -80,7 +80,7 @@ func Run(ctx context.Context, env command.Env, opts Options) (command.Outcome, e
 	switch {
 	case err != nil && len(statuses)+len(indexed) == 0:
 	case opts.Format == "json":
-		err = errors.Join(err, env.PrintJSON(map[string]any{"format_version": 1, "packages": statuses, "index_packages": indexed}))
+		err = errors.Join(err, command.WriteJSON(env.Stdout, map[string]any{"format_version": 1, "packages": statuses, "index_packages": indexed}))
 	case opts.Format == "matrix":
 		env.Print(outcome.Matrix + "\n")
 	default:

@@ -50,26 +50,16 @@ func (p *Pair) Folders() []string {
 	return slices.DeleteFunc([]string{p.old.folder, p.current.folder}, func(folder string) bool { return folder == "" })
 }
 
-// CheckSchemas refuses sides that have no schema, since only schemas show the other languages.
-func (p *Pair) CheckSchemas() error {
-	for _, s := range []*Side{p.old, p.current} {
-		if len(s.schema) == 0 {
-			return fault.Input("--language needs two schemas, and %s is a Python SDK", s.name).
-				Hint("name the schemas, as in: sdkregen diff main:provider/cmd/pulumi-resource-NAME/schema.json provider/cmd/pulumi-resource-NAME/schema.json")
-		}
-	}
-	return nil
-}
-
 // Close releases the sides' files.
 func (p *Pair) Close() {
 	p.old.Close()
 	p.current.Close()
 }
 
-// Compare returns the report. It adds the sides' schemas and versions to settings.
+// Compare returns the report. It adds the languages, and the sides' schemas and versions, to settings.
 func (p *Pair) Compare(ctx context.Context, settings summarize.Options) (*summarize.Report, error) {
 	old, current := p.old, p.current
+	settings.Languages = p.opts.Languages
 	settings.OldSchema, settings.NewSchema = old.schema, current.schema
 	settings.OldVersion, settings.NewVersion = old.version, current.version
 	if !settings.FilesOnly {

@@ -23,11 +23,17 @@ const (
 	asGenerated
 )
 
-func packagingOf(archive fs.FS) packaging {
-	if found, _ := fs.Glob(archive, "*.dist-info"); len(found) > 0 {
-		return asWheel
+// IsWheel tells a wheel's files from those of an SDK in any other form.
+func IsWheel(sdk fs.FS) bool {
+	found, _ := fs.Glob(sdk, "*.dist-info")
+	return len(found) > 0
+}
+
+func (s *Side) setArchive(archive summarize.Archive) {
+	s.files, s.closer, s.packaging = archive, archive, asSourceDistribution
+	if IsWheel(archive) {
+		s.packaging = asWheel
 	}
-	return asSourceDistribution
 }
 
 // HidePackaging removes the files that one side has only because of its form, and returns how

@@ -2,21 +2,12 @@ package compare
 
 import (
 	"context"
-	"os"
 
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/regen"
 )
-
-// releaseNamed reads NAME==VERSION. A file of that name wins.
-func releaseNamed(env command.Env, side string) (name, version string, ok bool) {
-	if _, err := os.Stat(env.Path(side)); err == nil {
-		return "", "", false
-	}
-	return pypi.CutPin(side)
-}
 
 // findRelease opens a release from the index that the project in env's folder would take it from.
 func (s *Side) findRelease(ctx context.Context, env command.Env, index *pypi.Client, name, version string) error {
@@ -43,7 +34,7 @@ func OpenRelease(ctx context.Context, index *pypi.Client, release pypi.Release) 
 func (s *Side) openRelease(ctx context.Context, index *pypi.Client, release pypi.Release) error {
 	archive, err := index.Open(ctx, release)
 	if err == nil {
-		s.files, s.closer, s.packaging = archive, archive, packagingOf(archive)
+		s.setArchive(archive)
 		s.release, s.index = release, index
 	}
 	return err

@@ -52,8 +52,10 @@ func (s *Side) Close() {
 func openSides(ctx context.Context, env command.Env, opts Options, sides ...*Side) error {
 	index := pypi.NewClient(env.Getenv, env.Log)
 	for _, s := range sides {
-		var err error
-		if name, version, isRelease := releaseNamed(env, s.name); isRelease {
+		name, version, isRelease := pypi.CutPin(s.name)
+		// A file that is called NAME==VERSION wins over the release.
+		_, err := os.Stat(env.Path(s.name))
+		if err != nil && isRelease {
 			err = s.findRelease(ctx, env.In(opts.Project), index, name, version)
 		} else {
 			err = openSide(ctx, env, s)
@@ -63,6 +65,10 @@ func openSides(ctx context.Context, env command.Env, opts Options, sides ...*Sid
 		}
 	}
 	for _, s := range sides {
+		if s.packaging != asGenerated && len(opts.Languages) > 0 {
+			return fault.Input("--language needs two schemas, and %s is a Python SDK", s.name).
+				Hint("name the schemas, as in `sdkregen diff main:schema.json schema.json --language go`")
+		}
 		if s.packaging != asGenerated {
 			continue
 		}
@@ -98,7 +104,7 @@ func openSide(ctx context.Context, env command.Env, s *Side) error {
 		var archive summarize.Archive
 		archive, err = summarize.OpenArchive(location)
 		if err == nil {
-			s.files, s.closer, s.packaging = archive, archive, packagingOf(archive)
+			s.setArchive(archive)
 		}
 	default:
 		s.packaging = asGenerated

@@ -15,7 +15,6 @@ func Run(ctx context.Context, env command.Env, oldName, newName string, opts com
 		return err
 	}
 	settings := summarize.Options{FilesOnly: opts.FailOn == "" && (opts.Format == "listing" || opts.Format == "patch")}
-	settings.Languages = opts.Languages
 	if !settings.FilesOnly || opts.Config != "" {
 		found, err := compare.NearestConfig(env, opts.Config)
 		if err != nil {
@@ -28,11 +27,6 @@ func Run(ctx context.Context, env command.Env, oldName, newName string, opts com
 		return err
 	}
 	defer pair.Close()
-	if len(opts.Languages) > 0 {
-		if err := pair.CheckSchemas(); err != nil {
-			return err
-		}
-	}
 	report, err := pair.Compare(ctx, settings)
 	if err != nil {
 		return err

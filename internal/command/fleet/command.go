@@ -61,17 +61,17 @@ func Run(ctx context.Context, env command.Env, names []string, opts Options) err
 	return errors.Join(table.Err(), show(env, table, opts), ctx.Err())
 }
 
-func show(env command.Env, table Table, opts Options) error {
+func show(env command.Env, table resultTable, opts Options) error {
 	if len(table) == 0 {
 		env.Log.Warnf("no repository was selected: check --topic, and what the token can see")
 	}
 	env.AddSummary(table.Markdown)
 	switch opts.Format {
 	case "json":
-		return env.PrintJSON(map[string]any{"format_version": 1, "results": append(Table{}, table...)})
+		return command.WriteJSON(env.Stdout, map[string]any{"format_version": 1, "results": append(resultTable{}, table...)})
 	case "matrix":
 		env.Log.Infof("%s", strings.TrimSpace(table.Text()))
-		jobs, left := matrix.Repositories(table.Repositories(Due), opts.MaxJobs)
+		jobs, left := matrix.Repositories(table.Repositories(stateDue), opts.MaxJobs)
 		if len(left) > 0 {
 			env.Log.Warnf("more owners have work than there are jobs, so these wait for a later run: %s", strings.Join(left, ", "))
 		}
@@ -89,7 +89,7 @@ func fullSelection(env command.Env, args []string, opts Options) (Selection, err
 		host = web.Host
 	}
 	for _, arg := range args {
-		named, err := ParseNames(arg, host)
+		named, err := parseNames(arg, host)
 		_, statErr := os.Stat(env.Path(arg))
 		if err != nil && statErr == nil {
 			return selection, fault.Input("%s is not a repository's name", arg).Hint("write OWNER/NAME, or pass a list file with --from")
@@ -103,7 +103,7 @@ func fullSelection(env command.Env, args []string, opts Options) (Selection, err
 		if err != nil {
 			return selection, err
 		}
-		named, err := ParseList(name, text, host)
+		named, err := parseList(name, text, host)
 		if err != nil {
 			return selection, err
 		}

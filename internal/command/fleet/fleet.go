@@ -56,18 +56,18 @@ func (f *fleet) isApp() bool { return f.env.GitHub.AppID != "" }
 
 // run works on the selected repositories, and returns their rows in the order of their names.
 // One repository's failure is a row. The error is for a selection that could not be listed at all.
-func (f *fleet) run(ctx context.Context, selection Selection) (Table, error) {
+func (f *fleet) run(ctx context.Context, selection Selection) (resultTable, error) {
 	members, err := f.find(ctx, selection)
 	if err != nil {
 		return nil, err
 	}
-	rows := make([][]Row, len(members))
+	rows := make([][]tableRow, len(members))
 	f.inParallel(ctx, "Repositories", len(members), func(i int) {
 		rows[i] = f.visit(ctx, members[i])
 		for _, row := range rows[i] {
-			if row.State == Failed && ctx.Err() == nil {
+			if row.State == stateFailed && ctx.Err() == nil {
 				f.env.Log.Warnf("%s: %s", row.Repository, row.Message)
-			} else if row.State == Held {
+			} else if row.State == stateHeld {
 				f.env.Log.Warnf("%s: %s: %s", row.Repository, row.Package, row.Message)
 			}
 		}
@@ -93,14 +93,14 @@ func (f *fleet) inParallel(ctx context.Context, title string, count int, work fu
 	_ = workers.Wait()
 }
 
-func (f *fleet) visit(ctx context.Context, m member) (rows []Row) {
+func (f *fleet) visit(ctx context.Context, m member) (rows []tableRow) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it"))
 		}
 	}()
 	if m.skipReason != "" {
-		return []Row{m.row(Skipped, m.skipReason)}
+		return []tableRow{m.row(stateSkipped, m.skipReason)}
 	}
 	if m.err != nil {
 		return m.failures(m.err)
@@ -111,7 +111,7 @@ func (f *fleet) visit(ctx context.Context, m member) (rows []Row) {
 		return err
 	})
 	if errors.Is(err, detect.ErrNoPackage) {
-		return []Row{m.row(Skipped, "It has no package.")}
+		return []tableRow{m.row(stateSkipped, "It has no package.")}
 	}
 	return append(rows, m.failures(err)...)
 }
@@ -128,7 +128,7 @@ func (f *fleet) unlessExhausted(client *ghclient.Client, work func() error) erro
 	return err
 }
 
-func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
+func (f *fleet) pass(ctx context.Context, m member) ([]tableRow, error) {
 	worker := *f.bot
 	worker.Catalog, worker.Log = f.catalog(m.client), progress.Prefixed(f.env.Log, m.name)
 	worker.RefuseCode = !f.policy.AllowCode
@@ -145,11 +145,11 @@ func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 	if !m.private {
 		planErr = errors.Join(planErr, f.dropDisclosures(ctx, worker.Catalog, packages, planned.Plan))
 	}
-	var rows []Row
+	var rows []tableRow
 	for _, step := range planned.Postponed {
 		row := m.dueRow(step)
 		if f.mode != surveying {
-			row.State, row.Message = Held, "The upgrade runs commands or a provider's plugin, which needs --allow-code."
+			row.State, row.Message = stateHeld, "The upgrade runs commands or a provider's plugin, which needs --allow-code."
 		}
 		rows = append(rows, row)
 	}
@@ -163,9 +163,9 @@ func (f *fleet) pass(ctx context.Context, m member) ([]Row, error) {
 	publisher.Log = worker.Log
 	results, err := publisher.Publish(ctx, planned.Plan)
 	for _, result := range results {
-		state := Unchanged
+		state := stateUnchanged
 		if result.Operation != pullreq.None {
-			state = State(result.Operation)
+			state = rowState(result.Operation)
 			worker.Log.Infof("%s: %s", result.Package, result.Message)
 		}
 		rows = append(rows, m.stepRow(result, state))

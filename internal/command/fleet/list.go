@@ -13,15 +13,15 @@ import (
 // maxProblems keeps a file that is no list at all from filling the screen.
 const maxProblems = 10
 
-// ParseList reads the repositories in a list file's text. name is for messages, and host is
+// parseList reads the repositories in a list file's text. name is for messages, and host is
 // the GitHub that the run talks to.
-func ParseList(name, text, host string) ([]ghclient.Repo, error) {
+func parseList(name, text, host string) ([]ghclient.Repo, error) {
 	var repos []ghclient.Repo
 	var problems []error
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i := 0; i < len(lines) && len(problems) < maxProblems; i++ {
 		line, _, _ := strings.Cut(lines[i], "#")
-		found, err := ParseNames(line, host)
+		found, err := parseNames(line, host)
 		if err != nil {
 			problems = append(problems, fault.Input("%s:%d: %w", name, i+1, err))
 		}
@@ -36,9 +36,9 @@ func ParseList(name, text, host string) ([]ghclient.Repo, error) {
 	return repos, nil
 }
 
-// ParseNames reads any number of repositories. What JSON, YAML, CSV and Markdown put around the
+// parseNames reads any number of repositories. What JSON, YAML, CSV and Markdown put around the
 // items of a list counts as space.
-func ParseNames(text, host string) ([]ghclient.Repo, error) {
+func parseNames(text, host string) ([]ghclient.Repo, error) {
 	var repos []ghclient.Repo
 	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;\"'`[]\uFEFF", r) }
 	for word := range strings.FieldsFuncSeq(text, separates) {

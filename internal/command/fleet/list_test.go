@@ -1,11 +1,10 @@
-package fleet_test
+package fleet
 
 import (
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/command/fleet"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
@@ -25,14 +24,14 @@ var savedLists = map[string]string{
 
 func TestListsAsPeopleSaveThem(t *testing.T) {
 	for name, text := range savedLists {
-		if got, err := fleet.ParseList("list", text, "git.example.test"); err != nil || fmt.Sprint(got) != "[acme/a acme/b.js]" {
+		if got, err := parseList("list", text, "git.example.test"); err != nil || fmt.Sprint(got) != "[acme/a acme/b.js]" {
 			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
 }
 
 func TestListErrors(t *testing.T) {
-	_, err := fleet.ParseList("list", "acme/a\r\nhttps://me:hunter2@github.com/acme\r\n"+strings.Repeat("no\n", 1000), "github.com")
+	_, err := parseList("list", "acme/a\r\nhttps://me:hunter2@github.com/acme\r\n"+strings.Repeat("no\n", 1000), "github.com")
 	if err == nil || !strings.HasPrefix(err.Error(), "list:2: ") || strings.Contains(err.Error(), "hunter2") || strings.Count(err.Error(), "list:") != 10 {
 		t.Errorf("got %v; want ten problems from line 2 on, without the password", err)
 	}
@@ -43,12 +42,12 @@ func FuzzParseList(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		repos, err := fleet.ParseList("list", text, "github.com")
+		repos, err := parseList("list", text, "github.com")
 		if kind, _ := fault.KindOf(err); err != nil && kind != fault.BadInput {
 			t.Fatalf("%v is no input error", err)
 		}
 		for _, repo := range repos {
-			if again, err := fleet.ParseNames(repo.String(), "github.com"); err != nil || len(again) != 1 || again[0] != repo {
+			if again, err := parseNames(repo.String(), "github.com"); err != nil || len(again) != 1 || again[0] != repo {
 				t.Fatalf("%s reads back as %v, %v", repo, again, err)
 			}
 		}

@@ -8,48 +8,47 @@ import (
 	"github.com/sdkregen/sdkregen/internal/pullreq"
 )
 
-// State is what a row came to.
-type State string
+// rowState is what a row came to.
+type rowState string
 
-// The states.
 const (
-	Created = State(pullreq.Created)
-	Updated = State(pullreq.Updated)
-	Closed  = State(pullreq.Closed)
+	stateCreated = rowState(pullreq.Created)
+	stateUpdated = rowState(pullreq.Updated)
+	stateClosed  = rowState(pullreq.Closed)
 
-	Unchanged State = "unchanged"
-	// Due is a write that a dry run or a survey left undone.
-	Due State = "due"
-	// Held is an upgrade that the Policy does not let run.
-	Held    State = "held"
-	Skipped State = "skipped"
-	Failed  State = "failed"
+	stateUnchanged rowState = "unchanged"
+	// stateDue is a write that a dry run or a survey left undone.
+	stateDue rowState = "due"
+	// stateHeld is an upgrade that the Policy does not let run.
+	stateHeld    rowState = "held"
+	stateSkipped rowState = "skipped"
+	stateFailed  rowState = "failed"
 )
 
-// Row is what happened to one pull request, package or repository.
-type Row struct {
+// tableRow is what happened to one pull request, package or repository.
+type tableRow struct {
 	Repository string `json:"repository"`
 	// Package is "" for a skipped repository and for a failure, whose message names it.
-	Package     string `json:"package,omitempty"`
-	State       State  `json:"state"`
-	OldVersion  string `json:"old_version,omitempty"`
-	NewVersion  string `json:"new_version,omitempty"`
-	Breaking    int    `json:"breaking,omitempty"`
-	BrokenLines int    `json:"broken_lines,omitempty"`
-	Bump        string `json:"bump,omitempty"`
-	Number      int    `json:"number,omitempty"`
-	URL         string `json:"url,omitempty"`
-	Message     string `json:"message"`
+	Package     string   `json:"package,omitempty"`
+	State       rowState `json:"state"`
+	OldVersion  string   `json:"old_version,omitempty"`
+	NewVersion  string   `json:"new_version,omitempty"`
+	Breaking    int      `json:"breaking,omitempty"`
+	BrokenLines int      `json:"broken_lines,omitempty"`
+	Bump        string   `json:"bump,omitempty"`
+	Number      int      `json:"number,omitempty"`
+	URL         string   `json:"url,omitempty"`
+	Message     string   `json:"message"`
 	// summary, if set, stands for Message in the step summary.
 	summary string
 }
 
-func (m member) row(state State, message string) Row {
-	return Row{Repository: m.name, State: state, Message: message}
+func (m member) row(state rowState, message string) tableRow {
+	return tableRow{Repository: m.name, State: state, Message: message}
 }
 
-func (m member) stepRow(result pullreq.Result, state State) Row {
-	return Row{
+func (m member) stepRow(result pullreq.Result, state rowState) tableRow {
+	return tableRow{
 		Repository: m.name, Package: result.Package, State: state, Message: result.Message,
 		OldVersion: result.OldVersion, NewVersion: result.NewVersion, Breaking: result.Breaking, BrokenLines: result.BrokenLines, Bump: result.Bump,
 		Number: result.Number, URL: result.URL,
@@ -57,15 +56,15 @@ func (m member) stepRow(result pullreq.Result, state State) Row {
 }
 
 // plannedRow is the row of a step that is not carried out.
-func (m member) plannedRow(step pullreq.Step) Row {
+func (m member) plannedRow(step pullreq.Step) tableRow {
 	if !step.Writes() {
-		return m.stepRow(step.Result(""), Unchanged)
+		return m.stepRow(step.Result(""), stateUnchanged)
 	}
 	return m.dueRow(step)
 }
 
-func (m member) dueRow(step pullreq.Step) Row {
-	row := m.stepRow(step.Result(""), Due)
+func (m member) dueRow(step pullreq.Step) tableRow {
+	row := m.stepRow(step.Result(""), stateDue)
 	switch {
 	case step.Close != "":
 		row.Message = fmt.Sprintf("Would close #%d. %s", step.Number, step.Reason)
@@ -80,19 +79,19 @@ func (m member) dueRow(step pullreq.Step) Row {
 }
 
 // failures returns a row for each of the errors that err joins.
-func (m member) failures(err error) []Row {
+func (m member) failures(err error) []tableRow {
 	if err == nil {
 		return nil
 	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		row := m.row(Failed, err.Error())
+		row := m.row(stateFailed, err.Error())
 		if m.mayRunCode {
 			row.summary = withoutProgramText(err)
 		}
-		return []Row{row}
+		return []tableRow{row}
 	}
-	var rows []Row
+	var rows []tableRow
 	for _, part := range joined.Unwrap() {
 		rows = append(rows, m.failures(part)...)
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// Table is the outcome of a run. The rows of one repository stand together.
-type Table []Row
+// resultTable is the outcome of a run. The rows of one repository stand together.
+type resultTable []tableRow
 
 // byUrgency orders the states by how much they need a person's attention.
-var byUrgency = []State{Failed, Held, Due, Created, Updated, Closed, Unchanged, Skipped}
+var byUrgency = []rowState{stateFailed, stateHeld, stateDue, stateCreated, stateUpdated, stateClosed, stateUnchanged, stateSkipped}
 
 // Text returns the table for a terminal, with its totals.
-func (t Table) Text() string {
+func (t resultTable) Text() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "REPOSITORY\tPACKAGE\tVERSION\tSTATE\tDETAIL")
@@ -31,11 +31,11 @@ func (t Table) Text() string {
 }
 
 // Markdown returns the table in at most limit bytes. What needs attention comes first.
-func (t Table) Markdown(limit int) string {
+func (t resultTable) Markdown(limit int) string {
 	const roomForLastLine = 100
 	var text strings.Builder
 	text.WriteString("## sdkregen fleet\n\n" + t.totals() + "\n\n| Repository | Package | Version | State | Detail |\n|---|---|---|---|---|\n")
-	rows := slices.SortedStableFunc(slices.Values(t), func(a, b Row) int { return slices.Index(byUrgency, a.State) - slices.Index(byUrgency, b.State) })
+	rows := slices.SortedStableFunc(slices.Values(t), func(a, b tableRow) int { return slices.Index(byUrgency, a.State) - slices.Index(byUrgency, b.State) })
 	for i, row := range rows {
 		row.Message = cmp.Or(row.summary, row.Message)
 		cells := []string{row.Repository, row.Package, row.versions(), string(row.State), row.detail()}
@@ -54,7 +54,7 @@ func (t Table) Markdown(limit int) string {
 }
 
 // Repositories returns the names of those that have a row in the given state.
-func (t Table) Repositories(state State) []string {
+func (t resultTable) Repositories(state rowState) []string {
 	var names []string
 	for _, row := range t {
 		if row.State == state {
@@ -66,9 +66,9 @@ func (t Table) Repositories(state State) []string {
 
 // Err sums up the failures, or is nil. Even a bad config is a failed run here, because it is not
 // the operator's input.
-func (t Table) Err() error {
+func (t resultTable) Err() error {
 	const mostNamed = 10
-	failed := t.Repositories(Failed)
+	failed := t.Repositories(stateFailed)
 	if len(failed) == 0 {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (t Table) Err() error {
 }
 
 // totals counts each repository once, under the most urgent state of its rows.
-func (t Table) totals() string {
+func (t resultTable) totals() string {
 	counted := map[string]bool{}
 	var parts []string
 	for _, state := range byUrgency {
@@ -100,7 +100,7 @@ func (t Table) totals() string {
 	return fmt.Sprintf("%d repositories: %s.", len(counted), strings.Join(parts, ", "))
 }
 
-func (r Row) versions() string {
+func (r tableRow) versions() string {
 	if r.NewVersion == "" || r.OldVersion == "" {
 		return r.OldVersion + r.NewVersion
 	}
@@ -108,7 +108,7 @@ func (r Row) versions() string {
 }
 
 // detail is the message's first line. The log has the whole of a failure.
-func (r Row) detail() string {
+func (r tableRow) detail() string {
 	line, _, _ := strings.Cut(r.Message, "\n")
 	line = fmt.Sprintf("%.200s", strings.Join(strings.Fields(line), " "))
 	if r.Breaking > 0 {

@@ -1,21 +1,19 @@
-package fleet_test
+package fleet
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/sdkregen/sdkregen/internal/command/fleet"
 )
 
 func TestSummaryKeepsFailuresWithinItsLimit(t *testing.T) {
-	var table fleet.Table
+	var table resultTable
 	for i := range 500 {
-		table = append(table, fleet.Row{Repository: fmt.Sprint("acme/r", i), State: fleet.Unchanged})
+		table = append(table, tableRow{Repository: fmt.Sprint("acme/r", i), State: stateUnchanged})
 	}
 	table = append(table,
-		fleet.Row{Repository: "acme/z", Package: "tls", State: fleet.Created},
-		fleet.Row{Repository: "acme/z", State: fleet.Failed, Message: "a | <b> key\n  hint: none"})
+		tableRow{Repository: "acme/z", Package: "tls", State: stateCreated},
+		tableRow{Repository: "acme/z", State: stateFailed, Message: "a | <b> key\n  hint: none"})
 	summary := table.Markdown(2000)
 	for _, want := range []string{"501 repositories: 1 failed, 500 unchanged.", "---|\n| acme/z |  |  | failed | a \\| &lt;b\\> key |\n", "rows are in the log"} {
 		if !strings.Contains(summary, want) || len(summary) > 2000 {

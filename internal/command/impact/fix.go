@@ -74,10 +74,10 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 
 // firstShared returns a file that the mends would edit although that could break another project, or "".
 func (p *program) firstShared(c comparison) string {
-	if c.mayMend == nil {
+	if c.source == nil {
 		return ""
 	}
-	mayMend := c.mayMend(p.files(nil))
+	mayMend := c.source.mayMend(p.files(nil))
 	for _, edit := range editsOf(c.report) {
 		if !mayMend(edit.File) {
 			return edit.File

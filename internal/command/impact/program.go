@@ -34,11 +34,9 @@ type program struct {
 // comparison is one upgrade, held against the program.
 type comparison struct {
 	pair *compare.Pair
-	// users, if set, narrows the program to the code that runs with this SDK.
-	users func(fs.FS) fs.FS
-	// mayMend, if set, tells which files of a tree run with no other copy of this SDK.
-	mayMend func(tree fs.FS) func(name string) bool
-	report  *summarize.Report
+	// source is nil where the user named both sides. All of the program then counts.
+	source source
+	report *summarize.Report
 }
 
 func openProgram(ctx context.Context, env command.Env, top, dir string, settings config.Config) (*program, error) {
@@ -69,22 +67,22 @@ func (p *program) leaveOut(folders []string) {
 	}
 }
 
-// files returns the program as it reads with the mends so far. users may be nil.
-func (p *program) files(users func(fs.FS) fs.FS) fs.FS {
+// files returns the program as it reads with the mends so far: the part that runs with an SDK, or for nil all.
+func (p *program) files(sdk source) fs.FS {
 	files := compare.Overlay(p.root.FS(), p.mended)
-	if users != nil {
-		files = users(files)
+	if sdk != nil {
+		files = sdk.users(files)
 	}
 	return pydeps.Subset(files, func(name string, _ bool) bool { return !p.hidden[name] })
 }
 
-func (p *program) options(users func(fs.FS) fs.FS) summarize.Options {
-	return summarize.Options{Rules: p.settings.Rules, Accept: p.settings.Accept, Program: p.files(users)}
+func (p *program) options(sdk source) summarize.Options {
+	return summarize.Options{Rules: p.settings.Rules, Accept: p.settings.Accept, Program: p.files(sdk)}
 }
 
 // compare sets the report for the program as it is now.
 func (p *program) compare(ctx context.Context, c *comparison) (err error) {
-	c.report, err = c.pair.Compare(ctx, p.options(c.users))
+	c.report, err = c.pair.Compare(ctx, p.options(c.source))
 	return err
 }
 

@@ -13,15 +13,13 @@ import (
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/command/compare"
 	"github.com/sdkregen/sdkregen/internal/command/inventory"
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // result is what was found out about one of the project's SDKs.
 type result struct {
-	source source
-	pin    pin
+	pin pin
 	// target is the version that was compared with, or "".
 	target  string
 	upgrade comparison
@@ -52,7 +50,7 @@ func runOnProject(ctx context.Context, env command.Env, dir string, opts Options
 
 	var results []*result
 	for _, from := range sources {
-		r := &result{source: from, upgrade: comparison{users: from.users, mayMend: from.mayMend}}
+		r := &result{upgrade: comparison{source: from}}
 		defer r.close()
 		if err := r.examine(ctx, env, code, opts); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("%s: %w", r.pin.Package, err))
@@ -95,8 +93,7 @@ func sourcesOf(ctx context.Context, env command.Env, top string, found inventory
 			return nil, err
 		}
 		for _, pkg := range found.Generated {
-			ws := project.Workspace{Root: top, Catalog: local.Catalog, Runner: pkg.Runner(env.Environ, env.Log), Getenv: env.Getenv, Log: env.Log}
-			sources, names[pkg.Name] = append(sources, &generatedSource{pkg: pkg, bot: local, ws: ws}), true
+			sources, names[pkg.Name] = append(sources, &generatedSource{pkg: pkg, bot: local, ws: local.Workspace(top, pkg)}), true
 		}
 	}
 	if to != "" && len(names) > 1 {
@@ -108,29 +105,30 @@ func sourcesOf(ctx context.Context, env command.Env, top string, found inventory
 
 // examine leaves the report nil for an SDK that is up to date.
 func (r *result) examine(ctx context.Context, env command.Env, code *program, opts Options) (err error) {
-	if r.pin, err = r.source.pin(ctx); err != nil {
+	sdk := r.upgrade.source
+	if r.pin, err = sdk.pin(ctx); err != nil {
 		return err
 	}
 	if opts.Current {
-		installed, err := r.source.installed(ctx)
+		installed, err := sdk.installed(ctx)
 		if err != nil {
 			return err
 		}
 		defer installed.Close()
-		r.upgrade.report, err = installed.CheckProgram(ctx, code.options(r.source.users))
+		r.upgrade.report, err = installed.CheckProgram(ctx, code.options(sdk))
 		return err
 	}
 
-	versions, err := r.source.candidates(ctx, strings.TrimSpace(opts.To))
+	versions, err := sdk.candidates(ctx, strings.TrimSpace(opts.To))
 	if err != nil || len(versions) == 0 {
 		return err
 	}
 	r.target = versions[0]
-	target, err := r.source.open(ctx, r.target)
+	target, err := sdk.open(ctx, r.target)
 	if err != nil {
 		return err
 	}
-	current, err := r.source.open(ctx, r.pin.Current)
+	current, err := sdk.open(ctx, r.pin.Current)
 	if err != nil {
 		target.Close()
 		return err
@@ -147,12 +145,12 @@ func (r *result) examine(ctx context.Context, env command.Env, code *program, op
 		if version == r.target {
 			return r.upgrade.report, nil
 		}
-		release, err := r.source.open(ctx, version)
+		release, err := sdk.open(ctx, version)
 		if err != nil {
 			return nil, err
 		}
 		defer release.Close()
-		return compare.NewPair(env, opts.Compare, current, release).Compare(ctx, code.options(r.source.users))
+		return compare.NewPair(env, opts.Compare, current, release).Compare(ctx, code.options(sdk))
 	})
 	return err
 }
@@ -173,7 +171,7 @@ func fixAll(ctx context.Context, env command.Env, code *program, results []*resu
 	mendedFor, err := code.fix(ctx, env, opts, upgrades)
 	for _, r := range results {
 		if slices.Contains(mendedFor, &r.upgrade) {
-			env.Log.Warnf("the mended program needs %s %s, and the pin has not moved. %s", r.pin.Package, r.target, r.source.howToMove(r.target))
+			env.Log.Warnf("the mended program needs %s %s, and the pin has not moved. %s", r.pin.Package, r.target, r.upgrade.source.howToMove(r.target))
 		}
 	}
 	return err

@@ -86,7 +86,5 @@ func writeJSON(w io.Writer, results []*result) error {
 		}
 		entries = append(entries, entry{Pin: r.pin, Target: r.target, HighestSafe: r.safe, Report: report.Bytes()})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(map[string]any{"format_version": 1, "sdks": entries})
+	return command.WriteJSON(w, map[string]any{"format_version": 1, "sdks": entries})
 }

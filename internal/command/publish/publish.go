@@ -76,8 +76,6 @@ func Show(env command.Env, plan *pullreq.Plan, inFull bool) command.Outcome {
 	for _, step := range plan.Steps {
 		outcome.Results = append(outcome.Results, step.Result(plan.DefaultBranch))
 	}
-	var description strings.Builder
-	plan.Describe(&description, inFull)
-	env.Print(description.String())
+	env.Print(plan.Describe(inFull))
 	return outcome
 }

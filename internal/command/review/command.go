@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -23,14 +22,14 @@ type Options struct {
 	DryRun                    bool
 }
 
-// Command reviews a pull request and prints the report. It also returns the result when --fail-on
+// Run reviews a pull request and prints the report. It also returns the result when --fail-on
 // trips, so that the Action can set its outputs.
-func Command(ctx context.Context, env command.Env, opts Options) (*Result, error) {
+func Run(ctx context.Context, env command.Env, opts Options) (*Result, error) {
 	request, err := newRequest(ctx, env, opts)
 	if err != nil {
 		return nil, err
 	}
-	result, err := Run(ctx, request)
+	result, err := request.Review(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +47,7 @@ func Command(ctx context.Context, env command.Env, opts Options) (*Result, error
 		env.Log.Warnf("%s was not checked. %s", entry.Name, entry.Reason)
 		unseen = append(unseen, entry.Name)
 	}
-	if err := command.CheckGate(result.Total(), opts.FailOn); err != nil || opts.FailOn == "" || len(unseen) == 0 {
+	if err := command.CheckGate(result.total(), opts.FailOn); err != nil || opts.FailOn == "" || len(unseen) == 0 {
 		return result, err
 	}
 	return result, fault.Gate("--fail-on %s: could not check %s", opts.FailOn, strings.Join(unseen, ", ")).Hint("the report says why")
@@ -80,36 +79,23 @@ func annotate(env command.Env, result *Result) {
 	}
 }
 
-func newRequest(ctx context.Context, env command.Env, opts Options) (Request, error) {
-	request := Request{Number: opts.PullRequest, DryRun: opts.DryRun, Environ: env.Environ, Getenv: env.Getenv, Log: env.Log}
-	if request.Number <= 0 {
-		return request, fault.Input("there is no pull request to review").Hint("pass --pull-request NUMBER, or run on a pull_request event")
+func newRequest(ctx context.Context, env command.Env, opts Options) (req Request, err error) {
+	req = Request{Number: opts.PullRequest, DryRun: opts.DryRun, Index: pypi.NewClient(env.Getenv, env.Log)}
+	if req.Number <= 0 {
+		return req, fault.Input("there is no pull request to review").Hint("pass --pull-request NUMBER, or run on a pull_request event")
 	}
-
-	_, scope, err := opts.Scope.Open(ctx, env)
-	if err != nil {
-		return request, err
+	if _, req.Scope, err = opts.Scope.Open(ctx, env); err != nil {
+		return req, err
 	}
-	request.Dir, request.ConfigPath, request.Settings, request.Packages = scope.Dir, scope.ConfigPath, scope.Settings, scope.Packages
 	if opts.SDK != "" {
-		request.SDK = path.Join(scope.Dir, filepath.ToSlash(opts.SDK))
-		if filepath.IsAbs(opts.SDK) || !fs.ValidPath(request.SDK) {
-			return request, fault.Input("--sdk %s is not a relative path inside the repository", opts.SDK).Hint("write it like sdk/python")
+		req.SDK = path.Join(req.Scope.Dir, filepath.ToSlash(opts.SDK))
+		if filepath.IsAbs(opts.SDK) || !fs.ValidPath(req.SDK) {
+			return req, fault.Input("--sdk %s is not a relative path inside the repository", opts.SDK).Hint("write it like sdk/python")
 		}
 	}
-
-	repo, err := command.OpenRepository(ctx, env, opts.Repo)
-	if err != nil {
-		return request, err
+	if req.Repo, err = command.OpenRepository(ctx, env, opts.Repo); err != nil {
+		return req, err
 	}
-	bot, err := command.NewBot(env, repo.Forge.Client)
-	if err != nil {
-		return request, err
-	}
-	request.GitHub, request.Repo, request.Remote, request.WebURL = repo.Forge.Client, repo.Forge.Repo, repo.Remote, repo.WebURL
-	request.Catalog, request.Index = bot.Catalog, pypi.NewClient(env.Getenv, env.Log)
-	if repo.RunURL != "" {
-		request.FullReport = fmt.Sprintf("The %s has more.", summarize.MarkdownLink("workflow run's summary", repo.RunURL))
-	}
-	return request, nil
+	req.Bot, err = command.NewBot(env, req.Repo.Forge.Client)
+	return req, err
 }

@@ -31,16 +31,16 @@ func (r *reviewer) report(ctx context.Context, m move, result *Result) error {
 		return nil
 	}
 	for _, s := range []*side{m.before, m.after} {
-		closeFiles, err := s.open(ctx)
+		defer s.close()
+		err := s.open(ctx)
 		if isFatal(ctx, err) {
 			return err
 		}
 		if err != nil {
-			r.req.Log.Infof("%s: %v", m.title(), err)
+			r.req.Bot.Log.Infof("%s: %v", m.title(), err)
 			result.Unseen = append(result.Unseen, Unseen{Name: m.title(), Reason: "It moves, but was not compared: " + publishable(err)})
 			return nil
 		}
-		defer closeFiles() //nolint:errcheck // the files were only read
 	}
 	if m.before.release != nil && m.after.release != nil {
 		m.notices = append(m.notices, r.addSchemas(ctx, m))
@@ -58,21 +58,21 @@ func (r *reviewer) report(ctx context.Context, m move, result *Result) error {
 
 // addSchemas gives two releases their schemas. It returns a notice if it cannot.
 func (r *reviewer) addSchemas(ctx context.Context, m move) (notice string) {
-	schemas := pydeps.Schemas{Index: r.req.Index, Catalog: r.req.Catalog, WebURL: r.req.WebURL}
+	schemas := pydeps.Schemas{Index: r.req.Index, Catalog: r.req.Bot.Catalog, WebURL: r.req.Repo.WebURL}
 	for _, s := range []*side{m.before, m.after} {
 		var err error
 		// The base's release names the repository, so that a pull request cannot choose what our token reads.
 		s.schema, err = schemas.Of(ctx, *s.release, m.before.files)
 		if err != nil {
-			r.req.Log.Infof("%s: %v", m.name, err)
-			return "Which inputs now force a replacement is unseen, because " + prbody.Text(publishable(err))
+			r.req.Bot.Log.Infof("%s: %v", m.name, err)
+			return "Which inputs now force a replacement is unseen, because " + summarize.MarkdownText(publishable(err))
 		}
 	}
 	return ""
 }
 
 func (r *reviewer) compare(ctx context.Context, m move) (*summarize.Report, error) {
-	defer r.req.Log.Start("Comparing " + m.title()).Finish()
+	defer r.req.Bot.Log.Start("Comparing " + m.title()).Finish()
 	program, err := r.program(ctx, m)
 	if err != nil {
 		return nil, err
@@ -102,15 +102,10 @@ func (r *reviewer) compare(ctx context.Context, m move) (*summarize.Report, erro
 	}
 	// PEP 440 has versions that are no semantic ones.
 	report.OldVersion, report.NewVersion = cmp.Or(m.before.version, report.OldVersion), cmp.Or(m.after.version, report.NewVersion)
-	if (m.before.origin == "") != (m.after.origin == "") || isWheel(m.before.files) != isWheel(m.after.files) {
+	if (m.before.origin == "") != (m.after.origin == "") || compare.IsWheel(m.before.files) != compare.IsWheel(m.after.files) {
 		compare.HidePackaging(report, m.before.files, m.after.files)
 	}
 	return report, nil
-}
-
-func isWheel(files fs.FS) bool {
-	found, _ := fs.Glob(files, "*.dist-info")
-	return len(found) > 0
 }
 
 func topFolders(files fs.FS) []string {
@@ -133,23 +128,20 @@ func importsAny(program fs.FS, packages []string) bool {
 const maxNamedFiles = 3
 
 func (m move) section(report *summarize.Report) SDK {
-	sdk := SDK{Name: m.title(), Folder: m.after.folder, Report: report, title: "Changes to " + prbody.Code(m.title())}
+	sdk := SDK{Name: m.title(), Folder: m.after.folder, Report: report, title: "Changes to " + summarize.MarkdownCode(m.title())}
 	if m.before.version != "" && m.after.version != "" {
-		sdk.title += prbody.Text(fmt.Sprintf(" from %s to %s", m.before.version, m.after.version))
+		sdk.title += summarize.MarkdownText(fmt.Sprintf(" from %s to %s", m.before.version, m.after.version))
 	}
 	var sentences []string
 	if len(m.files) > 0 {
-		var named []string
-		for _, file := range m.files[:min(len(m.files), maxNamedFiles)] {
-			named = append(named, prbody.Code(file))
-		}
+		named := prbody.AsCode(m.files[:min(len(m.files), maxNamedFiles)])
 		if more := len(m.files) - len(named); more > 0 {
 			named[len(named)-1] += fmt.Sprintf(" and %d more", more)
 		}
 		sentences = append(sentences, "It moves in "+strings.Join(named, ", ")+".")
 	}
 	if from := m.before.folder; from != "" && from != m.after.folder {
-		sentences = append(sentences, "It was in "+prbody.Code(from)+".")
+		sentences = append(sentences, "It was in "+summarize.MarkdownCode(from)+".")
 	}
 	if paragraph := strings.TrimSpace(strings.Join(append(sentences, m.notices...), " ")); paragraph != "" {
 		sdk.notices = []string{paragraph}

@@ -13,9 +13,9 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // dependencyMoves finds the SDKs among the dependencies that changed.
@@ -71,7 +71,11 @@ func (r *reviewer) moveOf(ctx context.Context, c change, useOf func(name string)
 		if !isSDK || !c.after.FromIndex() {
 			return nil, nil
 		}
-		m.summary = "Adds " + prbody.Code(m.name+cmp.Or(pinText(c.after.Version), string(c.after.Range))) + "."
+		versions := string(c.after.Range)
+		if c.after.Version != "" {
+			versions = "==" + c.after.Version
+		}
+		m.summary = "Adds " + summarize.MarkdownCode(m.name+versions) + "."
 		return m, nil
 	case err == nil && !isSDK:
 		return nil, nil
@@ -92,20 +96,13 @@ func (r *reviewer) moveOf(ctx context.Context, c change, useOf func(name string)
 	case isFatal(ctx, err):
 		return nil, err
 	case err != nil:
-		r.req.Log.Infof("%s: %v", present.File, err)
+		r.req.Bot.Log.Infof("%s: %v", present.File, err)
 		m.before, m.after, m.missingFolder = nil, nil, c.after.Path
 		m.unseen = fmt.Sprintf("It moves from %s to %s, but was not compared: %s", describe(*c.before), describe(*c.after), publishable(err))
 	case m.before.release != nil && m.after.release != nil && pypi.Compare(m.before.version, m.after.version) == 0:
 		return nil, nil
 	}
 	return m, nil
-}
-
-func pinText(version string) string {
-	if version == "" {
-		return ""
-	}
-	return "==" + version
 }
 
 // describe leaves out a link, which may hold a password.
@@ -125,7 +122,7 @@ func (r *reviewer) describeRemoval(ctx context.Context, m *move, distribution st
 	if err == nil && pydeps.Imports(own)[distribution] != pydeps.NotImported {
 		m.unseen = "It is no longer listed, but the program still imports it."
 	} else {
-		m.summary = "Removes " + prbody.Code(m.name) + ", which the program does not import."
+		m.summary = "Removes " + summarize.MarkdownCode(m.name) + ", which the program does not import."
 	}
 	return err
 }
@@ -191,10 +188,10 @@ func (r *reviewer) sideOf(ctx context.Context, c *commit, dependency pydeps.Depe
 	if err != nil {
 		return nil, err
 	}
-	version := prbody.Code(resolved.Release.Version)
+	version := summarize.MarkdownCode(resolved.Release.Version)
 	if dependency.Version == "" {
 		m.notices = append(m.notices, fmt.Sprintf("%s fixes no version. %s is the highest release that it allows.",
-			prbody.Code(dependency.Name+string(dependency.Range)), version))
+			summarize.MarkdownCode(dependency.Name+string(dependency.Range)), version))
 	}
 	if resolved.Release.Yanked {
 		m.notices = append(m.notices, version+" is yanked on its index.")

@@ -22,7 +22,7 @@ type change struct {
 }
 
 // changedDependencies compares the environments that have a touched file. One that cannot be read becomes a move that is unseen.
-func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, unreadable []move, err error) {
+func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, unreadable []move, _ error) {
 	h := r.commits
 	var ofRemoved, ofAdded []change
 	for _, home := range union(r.homes(h.before), r.homes(h.after)) {
@@ -31,14 +31,15 @@ func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, u
 		}
 		before, beforeErr := serving(h.before, home)
 		after, afterErr := serving(h.after, home)
-		if err := cmp.Or(afterErr, beforeErr); isFatal(ctx, err) {
+		err := cmp.Or(afterErr, beforeErr)
+		if isFatal(ctx, err) {
 			return nil, nil, err
 		}
 		usesPulumi := before.Dir == home && h.before.deps.UsesPulumi(before) || after.Dir == home && h.after.deps.UsesPulumi(after)
 		if !usesPulumi {
 			continue
 		}
-		if err := cmp.Or(afterErr, beforeErr); err != nil {
+		if err != nil {
 			unreadable = append(unreadable, move{name: home, files: []string{home}, unseen: "The dependencies here cannot be read: " + publishable(err)})
 			continue
 		}
@@ -63,10 +64,10 @@ func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, u
 
 // homes adds the environments of touched files to those that a search finds, which skips hidden folders.
 func (r *reviewer) homes(c *commit) []string {
-	homes := c.deps.Homes(r.req.Dir)
+	homes := c.deps.Homes(r.req.Scope.Dir)
 	for _, name := range r.commits.touchedFiles() {
 		isFixture := slices.Contains(strings.Split(name, "/"), "testdata")
-		if (pydeps.IsDeclaration(name) || pydeps.IsLock(name)) && project.Within(name, r.req.Dir) && !isFixture {
+		if (pydeps.IsDeclaration(name) || pydeps.IsLock(name)) && project.Within(name, r.req.Scope.Dir) && !isFixture {
 			homes = append(homes, c.deps.Home(path.Dir(name)))
 		}
 	}

@@ -19,7 +19,7 @@ func (r *reviewer) folderMoves(known []move) []move {
 		switch folder := path.Join(at.folder, at.only); {
 		case holdsPython(r.commits.before, folder) == holdsPython(r.commits.after, folder):
 			moves = append(moves, r.folderMove(at, at))
-		case slices.ContainsFunc(known, func(m move) bool { return m.before.isAt(folder) || m.after.isAt(folder) }):
+		case slices.ContainsFunc(known, func(m move) bool { return m.isAt(folder) }):
 		case holdsPython(r.commits.before, folder):
 			gone = append(gone, at)
 		default:
@@ -41,8 +41,8 @@ func (r *reviewer) folderMoves(known []move) []move {
 	}
 	return slices.DeleteFunc(moves, func(m move) bool {
 		isDeclared := slices.ContainsFunc(r.declared, func(pkg project.Package) bool { return m.before.isAt(pkg.SDK) })
-		isUsed := slices.ContainsFunc(m.users, func(user string) bool { return project.Within(user, r.req.Dir) }) || len(r.installers(m.before.folder, m.after.folder)) > 0
-		return !project.Within(m.before.folder, r.req.Dir) && !project.Within(m.after.folder, r.req.Dir) && !isDeclared && !isUsed
+		isUsed := slices.ContainsFunc(m.users, func(user string) bool { return project.Within(user, r.req.Scope.Dir) }) || len(r.installers(m.before.folder, m.after.folder)) > 0
+		return !project.Within(m.before.folder, r.req.Scope.Dir) && !project.Within(m.after.folder, r.req.Scope.Dir) && !isDeclared && !isUsed
 	})
 }
 
@@ -157,7 +157,7 @@ func (r *reviewer) usersOf(from, to place) []string {
 // installers returns the users of the head's environments that install one of the folders.
 func (r *reviewer) installers(folders ...string) []string {
 	var users []string
-	for _, home := range r.commits.after.deps.Homes(r.req.Dir) {
+	for _, home := range r.commits.after.deps.Homes(r.req.Scope.Dir) {
 		env, _ := r.commits.after.deps.Declared(home)
 		for _, local := range env.LocalPaths() {
 			if slices.Contains(folders, local) || slices.Contains(folders, path.Join(local, "src")) {

@@ -299,7 +299,7 @@ func TestAReviewReadsNoOtherProject(t *testing.T) {
 	_, s.env["PIP_INDEX_URL"] = startIndex(t, pypifake.Options{})
 	s.server.ClearRequests()
 	req := s.request()
-	req.Packages = []string{"kiln"}
+	req.Scope.Packages = []string{"kiln"}
 	result := s.run(req)
 	if got := outline(result); got != "pulumi-kiln: 1 breaking p7/__main__.py:3" || result.SDKs[0].Report.Impact.Files != 3 {
 		t.Errorf("%s, with %+v", got, result.SDKs[0].Report.Impact)

@@ -21,7 +21,7 @@ var (
 func (r *reviewer) unreadFiles() []move {
 	var moves []move
 	for _, name := range r.commits.touchedFiles() {
-		if !slices.Contains(unreadNames, path.Base(name)) || !project.Within(name, r.req.Dir) && !project.Within(r.req.Dir, path.Dir(name)) {
+		if !slices.Contains(unreadNames, path.Base(name)) || !project.Within(name, r.req.Scope.Dir) && !project.Within(r.req.Scope.Dir, path.Dir(name)) {
 			continue
 		}
 		if _, isInSDK := r.placeOf(path.Dir(name)); isInSDK || len(pydeps.SDKPackages(r.commits.after.tree, path.Dir(name))) > 0 {

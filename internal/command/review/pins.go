@@ -14,11 +14,11 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
 	"github.com/sdkregen/sdkregen/internal/upgrade"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // pinMoves finds the pins that move without their SDK, which git ignores or nobody generated again.
@@ -27,7 +27,7 @@ func (r *reviewer) pinMoves(ctx context.Context, known []move) ([]move, error) {
 	moves := r.configPinMoves()
 	for _, file := range r.commits.touchedFiles() {
 		dir := path.Dir(file)
-		if !pydeps.IsProjectFile(file) || !project.Within(dir, r.req.Dir) || r.commits.after.tree.ID(file) == "" {
+		if !pydeps.IsProjectFile(file) || !project.Within(dir, r.req.Scope.Dir) || r.commits.after.tree.ID(file) == "" {
 			continue
 		}
 		before, _ := entriesOf(r.commits.before, file)
@@ -96,7 +96,7 @@ func (r *reviewer) isCovered(dir, key string, known []move) bool {
 
 // packageIn detects a project's package in one commit, with the base's config.
 func (r *reviewer) packageIn(c *commit, dir, key string) (project.Package, bool) {
-	packages, _ := r.detect(c, dir, r.settings) // a broken entry is one that is not found
+	packages, _ := r.detect(c, dir) // a broken entry is one that is not found
 	at := slices.IndexFunc(packages, func(pkg project.Package) bool { return pkg.Dir == dir && pkg.Name == key })
 	if at < 0 {
 		return project.Package{}, false
@@ -127,7 +127,7 @@ func (r *reviewer) addSides(m *move, dir, key string) bool {
 			return false
 		}
 		m.before = r.folderSide(r.commits.before, place{folder: before.SDK})
-		m.notices = append(m.notices, "The pin moves, but the committed SDK does not. This is what "+prbody.Code("pulumi install")+" will make of it.")
+		m.notices = append(m.notices, "The pin moves, but the committed SDK does not. This is what "+summarize.MarkdownCode("pulumi install")+" will make of it.")
 	}
 	m.users = union(m.users, r.installers(after.SDK))
 	return true
@@ -154,8 +154,8 @@ func (r *reviewer) configPinMoves() []move {
 }
 
 func (r *reviewer) configPin(c *commit, pkg project.Package) *semver.Version {
-	settings, _ := config.Load(c.tree, r.req.Dir, r.req.ConfigPath)
-	entry, _ := project.Search{Dir: r.req.Dir, Config: settings}.Entry(pkg.Name)
+	settings, _ := config.Load(c.tree, r.req.Scope.Dir, r.req.Scope.ConfigPath)
+	entry, _ := project.Search{Dir: r.req.Scope.Dir, Config: settings}.Entry(pkg.Name)
 	version, _ := config.ParseVersion(entry.Version)
 	return version
 }
@@ -163,20 +163,21 @@ func (r *reviewer) configPin(c *commit, pkg project.Package) *semver.Version {
 // generatedSide makes an SDK in memory. The provider's plugin runs without our tokens, and never for a fork. No command runs.
 func (r *reviewer) generatedSide(c *commit, pkg project.Package, version *semver.Version) *side {
 	s := &side{folder: pkg.SDK, origin: "generated", version: project.VersionText(version)}
-	s.open = func(ctx context.Context) (_ func() error, err error) {
+	s.open = func(ctx context.Context) (err error) {
 		if r.fromFork && pkg.RunsCode {
 			// A stranger would choose which version of the provider runs beside a token that can write.
-			return nil, fault.Input("its SDK takes the provider's plugin to generate, and a review runs none for a fork").
+			return fault.Input("its SDK takes the provider's plugin to generate, and a review runs none for a fork").
 				Hint("commit the SDK, or push the change to a branch of this repository")
 		}
-		ws := project.Workspace{Tree: c.tree, Catalog: r.req.Catalog, Getenv: r.req.Getenv, Log: r.req.Log, Runner: pkg.Runner(r.req.Environ, r.req.Log)}
+		ws := r.req.Bot.Workspace("", pkg)
+		ws.Tree = c.tree
 		generated := upgrade.Side{Version: version}
 		if s.files, err = upgrade.SDK(ctx, ws, pkg, &generated); err != nil {
 			// The comment gets only the first line, as the cause may quote the plugin.
-			return nil, fault.Failed("the SDK of %s cannot be generated; the job's log says why\n%w", version, err)
+			return fault.Failed("the SDK of %s cannot be generated; the job's log says why\n%w", version, err)
 		}
 		s.schema = generated.Schema.Data
-		return nothingToClose, nil
+		return nil
 	}
 	return s
 }

@@ -18,8 +18,6 @@ type Result struct {
 	Unseen []Unseen
 	// Summaries are sentences of safe Markdown on SDKs that need no comparison, such as a new dependency.
 	Summaries []string
-	// CommentURL is "" where the pull request has no comment with this result.
-	CommentURL string
 
 	// programURL is the web address of the head's top folder.
 	programURL string
@@ -40,32 +38,26 @@ type Unseen struct{ Name, Reason string }
 
 func (r *Result) isEmpty() bool { return len(r.SDKs)+len(r.Unseen)+len(r.Summaries) == 0 }
 
-// Total returns the findings of all SDKs as one report, for a gate to judge.
-func (r *Result) Total() *summarize.Report {
-	total := &summarize.Report{Impact: &summarize.Impact{}}
+// total returns the findings of all SDKs as one report, for a gate to judge.
+func (r *Result) total() *summarize.Report {
+	var reports []*summarize.Report
 	for _, sdk := range r.SDKs {
-		total.Changes = append(total.Changes, sdk.Report.Changes...)
-		total.Languages = append(total.Languages, sdk.Report.Languages...)
-		if impact := sdk.Report.Impact; impact != nil {
-			total.Impact.BrokenLines += impact.BrokenLines
-			total.Impact.UncertainLines += impact.UncertainLines
-			total.Impact.Gaps = append(total.Impact.Gaps, impact.Gaps...)
-		}
+		reports = append(reports, sdk.Report)
 	}
-	return total
+	return prbody.Total(reports)
 }
 
 // Markdown returns the report in at most limit bytes, which should be thousands, or all of it for a
 // limit of 0. fullReport is a sentence that says where to find what was left out.
 func (r *Result) Markdown(limit int, fullReport string) string {
-	footer := "_Reviewed by sdkregen at commit " + prbody.Text(r.Head[:min(len(r.Head), 12)]) + "._\n"
+	footer := "_Reviewed by sdkregen at commit " + summarize.MarkdownText(r.Head[:min(len(r.Head), 12)]) + "._\n"
 	if r.isEmpty() {
 		return "**This pull request changes no Python SDK.**\n\n" + footer
 	}
 	// What was not checked comes before all else, or a good verdict below would be taken for the whole.
 	var unseen []string
 	for _, entry := range r.Unseen {
-		unseen = append(unseen, prbody.Code(entry.Name)+": "+prbody.Text(entry.Reason))
+		unseen = append(unseen, summarize.MarkdownCode(entry.Name)+": "+summarize.MarkdownText(entry.Reason))
 	}
 	opening := ""
 	if len(unseen) > 0 {

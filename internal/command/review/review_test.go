@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/sdkregen/sdkregen/ghclient"
+	"github.com/sdkregen/sdkregen/internal/bot"
 	"github.com/sdkregen/sdkregen/internal/command/review"
 	"github.com/sdkregen/sdkregen/internal/ghfake"
 	"github.com/sdkregen/sdkregen/internal/ghfake/ghfaketest"
+	"github.com/sdkregen/sdkregen/internal/pullreq"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/internal/sys/git/gittest"
@@ -67,9 +69,15 @@ func (s *scene) request() review.Request {
 	index := pypi.NewClient(getenv, log)
 	index.FirstWait = time.Millisecond
 	return review.Request{
-		GitHub: client, Repo: ghclient.Repo{Owner: "me", Name: "infra"}, Number: s.number, Dir: ".",
-		Remote: git.Remote{URL: s.repo.CloneURL()}, Environ: append(gittest.Environ(), "PATH="+os.Getenv("PATH")),
-		Index: index, Catalog: upstream.NewCatalog(upstream.CatalogOptions{GitHub: client}), Getenv: getenv, Log: log,
+		Number: s.number, Scope: bot.Scope{Dir: "."}, Index: index,
+		Repo: bot.Repository{
+			Forge:  pullreq.Forge{Client: client, Repo: ghclient.Repo{Owner: "me", Name: "infra"}},
+			Remote: git.Remote{URL: s.repo.CloneURL()},
+		},
+		Bot: &bot.Bot{
+			Catalog: upstream.NewCatalog(upstream.CatalogOptions{GitHub: client}), Log: log,
+			Environ: append(gittest.Environ(), "PATH="+os.Getenv("PATH")), Getenv: getenv,
+		},
 	}
 }
 
@@ -77,7 +85,7 @@ func (s *scene) review() *review.Result { return s.run(s.request()) }
 
 func (s *scene) run(req review.Request) *review.Result {
 	s.t.Helper()
-	result, err := review.Run(s.t.Context(), req)
+	result, err := req.Review(s.t.Context())
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -115,7 +123,8 @@ func TestOneCommentFollowsThePullRequest(t *testing.T) {
 	s.expectComments(stopRemoved)
 
 	s.server.ClearRequests()
-	if s.review().CommentURL == "" || len(s.server.Requests(ghfake.Write)) > 0 {
+	s.review()
+	if !strings.Contains(s.log.String(), "the comment is up to date: http") || len(s.server.Requests(ghfake.Write)) > 0 {
 		t.Errorf("a second review lost the comment, or wrote %v", s.server.Requests(ghfake.Write))
 	}
 
@@ -215,12 +224,12 @@ func TestBadRequests(t *testing.T) {
 	for want, misuse := range map[string]func(*review.Request){
 		"me/infra has no pull request 99": func(r *review.Request) { r.Number = 99 },
 		"there is no folder sdk/pyton":    func(r *review.Request) { r.SDK = "sdk/pyton" },
-		"on the base branch":              func(r *review.Request) { r.ConfigPath = "missing.yml" },
-		"clod":                            func(r *review.Request) { r.Packages = []string{"clod"} },
+		"on the base branch":              func(r *review.Request) { r.Scope.ConfigPath = "missing.yml" },
+		"clod":                            func(r *review.Request) { r.Scope.Packages = []string{"clod"} },
 	} {
 		req := s.request()
 		misuse(&req)
-		_, err := review.Run(t.Context(), req)
+		_, err := req.Review(t.Context())
 		if kind, _ := fault.KindOf(err); kind != fault.BadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input with %q", err, want)
 		}

@@ -59,8 +59,11 @@ func (m move) title() string {
 	return m.name
 }
 
+// isAt reports whether either side is in a folder.
+func (m move) isAt(folder string) bool { return m.before.isAt(folder) || m.after.isAt(folder) }
+
 func reviewCommits(ctx context.Context, req Request, pull ghclient.PullRequest) (*Result, error) {
-	scratch, err := git.NewScratch(ctx, req.Remote, req.Environ)
+	scratch, err := git.NewScratch(ctx, req.Repo.Remote, req.Bot.Environ)
 	if err != nil {
 		return nil, err
 	}
@@ -71,11 +74,7 @@ func reviewCommits(ctx context.Context, req Request, pull ghclient.PullRequest) 
 	if err != nil {
 		return nil, err
 	}
-	r.settings, err = config.Load(r.commits.base.tree, req.Dir, req.ConfigPath)
-	if err == nil {
-		r.settings, err = r.settings.With(req.Dir, req.Settings)
-	}
-	if err != nil {
+	if r.settings, err = req.Scope.Config(r.commits.base.tree); err != nil {
 		return nil, fmt.Errorf("on the base branch: %w", err)
 	}
 
@@ -83,10 +82,7 @@ func reviewCommits(ctx context.Context, req Request, pull ghclient.PullRequest) 
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Head: pull.Head.SHA}
-	if req.WebURL != "" {
-		result.programURL = req.WebURL + "/blob/" + pull.Head.SHA
-	}
+	result := &Result{Head: pull.Head.SHA, programURL: req.Repo.WebURL + "/blob/" + pull.Head.SHA}
 	for _, m := range moves {
 		if err := r.report(ctx, m, result); err != nil {
 			return nil, fmt.Errorf("%s: %w", m.title(), err)
@@ -105,11 +101,11 @@ func (r *reviewer) findMoves(ctx context.Context) ([]move, error) {
 		return []move{r.folderMove(place{folder: folder}, place{folder: folder})}, nil
 	}
 	onlyDependencies := !slices.ContainsFunc(r.commits.touchedFiles(), func(name string) bool { return !pydeps.IsDeclaration(name) && !pydeps.IsLock(name) })
-	if !onlyDependencies || len(r.req.Packages) > 0 || len(r.settings.Packages) > 0 {
+	if !onlyDependencies || len(r.req.Scope.Packages) > 0 || len(r.settings.Packages) > 0 {
 		var err error
-		r.declared, err = r.detect(r.commits.base, r.req.Dir, r.settings)
+		r.declared, err = r.detect(r.commits.base, r.req.Scope.Dir)
 		if err != nil && !errors.Is(err, detect.ErrNoPackage) {
-			r.req.Log.Warnf("on the base branch: %v", err) // SDKs are still found by their content
+			r.req.Bot.Log.Warnf("on the base branch: %v", err) // SDKs are still found by their content
 		}
 	}
 
@@ -128,8 +124,8 @@ func (r *reviewer) findMoves(ctx context.Context) ([]move, error) {
 	return r.selectMoves(group(slices.Concat(moves, pins, r.unreadFiles())))
 }
 
-func (r *reviewer) detect(c *commit, dir string, settings config.Config) ([]project.Package, error) {
-	return detect.WithNative(project.Search{Tree: c.tree, Dir: dir, Config: settings})
+func (r *reviewer) detect(c *commit, dir string) ([]project.Package, error) {
+	return detect.WithNative(project.Search{Tree: c.tree, Dir: dir, Config: r.settings})
 }
 
 // group makes one move of the same move in several projects.
@@ -157,33 +153,31 @@ func union(a, b []string) []string {
 
 // selectMoves applies --package, which names a package of the base or any dependency.
 func (r *reviewer) selectMoves(moves []move) ([]move, error) {
-	if len(r.req.Packages) == 0 || slices.Contains(r.req.Packages, "") {
+	if len(r.req.Scope.Packages) == 0 {
 		return moves, nil
 	}
-	var tests []func(move) bool
-	for _, id := range r.req.Packages {
+	var names, folders []string
+	for _, id := range r.req.Scope.Packages {
 		chosen, err := detect.Select(r.declared, id)
 		if err == nil {
-			tests = append(tests, func(m move) bool {
-				return m.before.isAt(chosen[0].SDK) || m.after.isAt(chosen[0].SDK) || m.name == chosen[0].ID()
-			})
+			names, folders = append(names, chosen[0].ID()), append(folders, chosen[0].SDK)
 			continue
 		}
-		names := []string{pypi.Normalize(id), "pulumi-" + pypi.Normalize(id)}
-		matches := func(m move) bool { return slices.Contains(names, m.name) }
-		if !slices.ContainsFunc(moves, matches) && !r.dependsOn(names) {
+		spellings := []string{pypi.Normalize(id), "pulumi-" + pypi.Normalize(id)}
+		if !slices.ContainsFunc(moves, func(m move) bool { return slices.Contains(spellings, m.name) }) && !r.dependsOn(spellings) {
 			return nil, err
 		}
-		tests = append(tests, matches)
+		names = append(names, spellings...)
 	}
 	return slices.DeleteFunc(moves, func(m move) bool {
 		// A file that could not be read may hide any package.
-		return !slices.Contains(m.files, m.name) && !slices.ContainsFunc(tests, func(test func(move) bool) bool { return test(m) })
+		isUnreadFile := slices.Contains(m.files, m.name)
+		return !isUnreadFile && !slices.Contains(names, m.name) && !slices.ContainsFunc(folders, m.isAt)
 	}), nil
 }
 
 func (r *reviewer) dependsOn(names []string) bool {
-	return slices.ContainsFunc(r.commits.base.deps.Homes(r.req.Dir), func(home string) bool {
+	return slices.ContainsFunc(r.commits.base.deps.Homes(r.req.Scope.Dir), func(home string) bool {
 		env, _ := r.commits.base.deps.Serving(home)
 		return slices.ContainsFunc(env.Dependencies, func(d pydeps.Dependency) bool { return slices.Contains(names, d.Name) })
 	})

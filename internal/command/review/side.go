@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -28,9 +27,12 @@ type side struct {
 	// release is set for an SDK from an index.
 	release *pypi.Release
 	// open fills in files, and schema where it is at hand.
-	open   func(ctx context.Context) (closeFiles func() error, err error)
+	open   func(ctx context.Context) error
 	files  fs.FS
 	schema []byte
+	// archive and tempDir are what open leaves for close, if anything.
+	archive summarize.Archive
+	tempDir string
 }
 
 // id is equal for sides with the same files.
@@ -45,7 +47,12 @@ func (s *side) isAt(folder string) bool {
 	return s != nil && s.folder != "" && path.Join(s.folder, s.only) == folder
 }
 
-func nothingToClose() error { return nil }
+func (s *side) close() {
+	if s.archive != nil {
+		_ = s.archive.Close()
+	}
+	_ = os.RemoveAll(s.tempDir)
+}
 
 // place is where an SDK lies in a commit. Where folder also holds other code, only is the SDK's Python package.
 type place struct{ folder, only string }
@@ -55,12 +62,12 @@ func (r *reviewer) folderSide(c *commit, at place) *side {
 	if at.only != "" {
 		s.files = pydeps.Subset(s.files, func(name string, _ bool) bool { return project.Within(name, at.only) })
 	}
-	s.open = func(ctx context.Context) (func() error, error) {
+	s.open = func(ctx context.Context) error {
 		if err := r.commits.fetch(ctx, anyFile, s.files); err != nil {
-			return nil, err
+			return err
 		}
 		s.schema, _ = project.ReadSchema(c.tree, r.schemaFile(s)) // the report says so when it lacks the schemas
-		return nothingToClose, nil
+		return nil
 	}
 	return s
 }
@@ -81,13 +88,10 @@ func (r *reviewer) schemaFile(s *side) string {
 
 func (r *reviewer) releaseSide(release pypi.Release, search pypi.Search) *side {
 	s := &side{origin: search.Key(), version: release.Version, release: &release}
-	s.open = func(ctx context.Context) (func() error, error) {
-		archive, err := r.req.Index.Open(ctx, release)
-		if err != nil {
-			return nil, err
-		}
-		s.files = archive
-		return archive.Close, nil
+	s.open = func(ctx context.Context) (err error) {
+		s.archive, err = r.req.Index.Open(ctx, release)
+		s.files = s.archive
+		return err
 	}
 	return s
 }
@@ -95,25 +99,23 @@ func (r *reviewer) releaseSide(release pypi.Release, search pypi.Search) *side {
 // archiveSide is a wheel or a source distribution that is committed.
 func archiveSide(c *commit, name string) *side {
 	s := &side{origin: c.tree.ID(name)}
-	s.open = func(context.Context) (func() error, error) {
+	s.open = func(context.Context) error {
 		content, err := c.tree.ReadFile(name)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		folder, err := os.MkdirTemp("", "sdkregen-archive-")
-		if err != nil {
-			return nil, err
+		if s.tempDir, err = os.MkdirTemp("", "sdkregen-archive-"); err != nil {
+			return err
 		}
-		copied := filepath.Join(folder, "sdk"+path.Ext(name))
-		var archive summarize.Archive
+		copied := filepath.Join(s.tempDir, "sdk"+path.Ext(name))
 		if err = os.WriteFile(copied, content, 0o600); err == nil {
-			archive, err = summarize.OpenArchive(copied)
+			s.archive, err = summarize.OpenArchive(copied)
 		}
 		if err != nil {
-			return nil, errors.Join(fault.Input("%s is no wheel or source distribution that can be read\n%w", name, err), os.RemoveAll(folder))
+			return fault.Input("%s is no wheel or source distribution that can be read\n%w", name, err)
 		}
-		s.files = archive
-		return func() error { return errors.Join(archive.Close(), os.RemoveAll(folder)) }, nil
+		s.files = s.archive
+		return nil
 	}
 	return s
 }

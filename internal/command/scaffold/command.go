@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
@@ -43,6 +44,8 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		env.Log.Infof("found Pulumi projects in Python whose SDKs other pull requests move: %d", setup.ReviewedProjects)
 	}
 	env.Log.Warnf("sdkregen/sdkregen@v1 is not published: in the workflow, put the address of your copy after `uses:`")
+	missing := missingFiles(tree, setup.Files)
+	steps := stepsText(setup, missing, opts.App)
 	if opts.DryRun {
 		var documents []string
 		for _, file := range setup.Files {
@@ -50,40 +53,33 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		}
 		env.Print(strings.Join(documents, "---\n") + "\n")
 		// As comments, the steps leave the output valid YAML.
-		for line := range strings.Lines(stepsText(setup, foresee(tree, setup.Files), opts.App)) {
+		for line := range strings.Lines(steps) {
 			env.Print(strings.TrimSpace("# "+line) + "\n")
 		}
 		return nil
 	}
-	outcomes, err := Write(tree.Top, setup.Files)
-	if err == nil {
-		env.Print(outcomesText(setup.Files, outcomes) + "\n" + stepsText(setup, outcomes, opts.App))
+	if err := write(tree.Top, missing); err != nil {
+		return err
 	}
-	return err
-}
-
-func outcomesText(files []File, outcomes []Outcome) string {
-	var text strings.Builder
-	for i, file := range files {
-		switch outcomes[i] {
-		case Written:
-			fmt.Fprintf(&text, "Wrote %s.\n", file.Path)
-		case AlreadyThere:
-			fmt.Fprintf(&text, "%s is up to date.\n", file.Path)
-		case Kept:
-			fmt.Fprintf(&text, "Kept %s, which is there already. Add --dry-run to see what init would write.\n", file.Path)
+	for _, file := range setup.Files {
+		switch {
+		case slices.Contains(missing, file):
+			env.Print("Wrote " + file.Path + ".\n")
+		case strings.ReplaceAll(textOf(tree, file.Path), "\r\n", "\n") == file.Text:
+			env.Print(file.Path + " is up to date.\n")
+		default:
+			env.Print("Kept " + file.Path + ", which is there already. Add --dry-run to see what init would write.\n")
 		}
 	}
-	return text.String()
+	env.Print("\n" + steps)
+	return nil
 }
 
-func stepsText(setup Setup, outcomes []Outcome, app bool) string {
+func stepsText(setup Setup, newFiles []File, app bool) string {
 	var text strings.Builder
 	var written []string
-	for i, file := range setup.Files {
-		if outcomes[i] == Written {
-			written = append(written, file.Path)
-		}
+	for _, file := range newFiles {
+		written = append(written, file.Path)
 	}
 	steps := setup.Steps
 	if len(written) > 0 {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
@@ -76,26 +75,24 @@ func whatIsMissing(entry config.Package) error {
 
 // renderConfig writes the keys that the flags can set.
 func renderConfig(entry config.Package) string {
-	var text strings.Builder
-	keys := func(indent string, pairs ...[2]string) (lines string) {
-		for _, pair := range pairs {
-			if pair[1] != "" {
-				lines += fmt.Sprintf("%s%s: %s\n", indent, pair[0], quote(pair[1]))
-			}
+	line := func(key, value string) string {
+		if value == "" {
+			return ""
 		}
-		return lines
+		return key + ": " + quote(value) + "\n"
 	}
-	section := func(name string, pairs ...[2]string) {
-		if lines := keys("      ", pairs...); lines != "" {
-			text.WriteString("    " + name + ":\n" + lines)
+	section := func(key, lines string) string {
+		if lines == "" {
+			return ""
 		}
+		return key + ":\n" + lines
 	}
 	upstream, schema := entry.Upstream, entry.Schema
 	if upstream.GitHubHost != "" {
 		upstream.GitHub = "https://" + upstream.GitHubHost + "/" + upstream.GitHub
 	}
-	text.WriteString("packages:\n  - name: " + quote(entry.Name) + "\n" + keys("    ", [2]string{"version", entry.Version}))
-	section("upstream", [2]string{"github", upstream.GitHub}, [2]string{"registry", upstream.Registry}, [2]string{"tag-prefix", upstream.TagPrefix})
-	section("schema", [2]string{"path", schema.Path}, [2]string{"asset", schema.Asset}, [2]string{"url", schema.URL})
-	return text.String() + keys("    ", [2]string{"sdk", entry.SDK})
+	return "packages:\n" + line("  - name", entry.Name) + line("    version", entry.Version) +
+		section("    upstream", line("      github", upstream.GitHub)+line("      registry", upstream.Registry)+line("      tag-prefix", upstream.TagPrefix)) +
+		section("    schema", line("      path", schema.Path)+line("      asset", schema.Asset)+line("      url", schema.URL)) +
+		line("    sdk", entry.SDK)
 }

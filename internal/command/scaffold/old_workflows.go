@@ -53,7 +53,7 @@ func oldWorkflows(tree fs.FS) []oldWorkflow {
 	var all []oldWorkflow
 	for _, found := range readWorkflows(tree, workflowsFolder+"/*") {
 		old := oldWorkflow{path: found.path, isScheduled: found.isScheduled()}
-		for _, name := range found.jobNames() {
+		for _, name := range slices.Sorted(maps.Keys(found.Jobs)) {
 			old.addJob(tree, name, found.Jobs[name])
 		}
 		if old.publishes && (old.movesUpstream || old.movesBridge) {

@@ -41,9 +41,6 @@ type Setup struct {
 	Steps []string
 }
 
-// File is a file of the set-up, with its slash path from the repository's top.
-type File struct{ Path, Text string }
-
 // Plan reads the repository. It writes nothing and makes no request.
 func Plan(ctx context.Context, r Request) (Setup, error) {
 	settings, err := config.Load(r.Tree, r.Dir, "")

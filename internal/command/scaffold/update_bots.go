@@ -20,11 +20,12 @@ var renovateConfigs = []string{
 
 // renovateConfig returns the path of Renovate's config, or "".
 func renovateConfig(tree fs.FS) string {
-	at := slices.IndexFunc(renovateConfigs, func(name string) bool { return exists(tree, name) })
-	if at < 0 {
-		return ""
+	for _, name := range renovateConfigs {
+		if exists(tree, name) {
+			return name
+		}
 	}
-	return renovateConfigs[at]
+	return ""
 }
 
 // renovateMovesBridge is true unless the config plainly says otherwise. Its presets and JSON5 are not read.

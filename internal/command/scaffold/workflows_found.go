@@ -2,9 +2,7 @@ package scaffold
 
 import (
 	"io/fs"
-	"maps"
 	"path"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -14,7 +12,6 @@ type foundWorkflow struct {
 	path string
 	// On is an event's name, a list of names, or a map by name.
 	On   any
-	Env  map[string]any
 	Jobs map[string]foundJob
 	// Runs is set in an action, in place of Jobs.
 	Runs foundJob
@@ -45,8 +42,6 @@ func readWorkflows(tree fs.FS, pattern string) []foundWorkflow {
 	}
 	return workflows
 }
-
-func (w foundWorkflow) jobNames() []string { return slices.Sorted(maps.Keys(w.Jobs)) }
 
 // allSteps counts the call of another workflow as the job's one step.
 func (j foundJob) allSteps() []foundStep {

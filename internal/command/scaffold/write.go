@@ -5,78 +5,52 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
+	"slices"
 
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// Outcome is what became of a file.
-type Outcome int
+// File is a file of the set-up, with its slash path from the repository's top.
+type File struct{ Path, Text string }
 
-// The outcomes. Only Written changes anything.
-const (
-	Written Outcome = iota
-	AlreadyThere
-	// Kept means that another file has that name.
-	Kept
-)
+// missingFiles returns those that init may write, as it overwrites nothing, not even a broken symlink.
+func missingFiles(tree fs.FS, files []File) []File {
+	return slices.DeleteFunc(slices.Clone(files), func(file File) bool {
+		_, err := fs.Lstat(tree, file.Path)
+		return err == nil
+	})
+}
 
-// Write creates those files that are missing below the folder top: all of them, or none.
-func Write(top string, files []File) ([]Outcome, error) {
+// write creates files below the folder top: all of them, or none.
+func write(top string, files []File) error {
 	root, err := os.OpenRoot(top)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer root.Close()
-	var outcomes []Outcome
-	for _, file := range files {
-		outcome, err := create(root, file)
-		if err != nil {
-			for i, earlier := range outcomes {
-				if earlier == Written {
-					_ = root.Remove(files[i].Path)
-				}
+	for i, file := range files {
+		if err := create(root, file); err != nil {
+			for _, earlier := range files[:i] {
+				_ = root.Remove(earlier.Path)
 			}
-			return nil, fault.Failed("cannot write %s: %w", file.Path, err).
+			return fault.Failed("cannot write %s: %w", file.Path, err).
 				Hint("nothing was written; %s has to be a writable folder inside the repository", path.Dir(file.Path))
 		}
-		outcomes = append(outcomes, outcome)
 	}
-	return outcomes, nil
+	return nil
 }
 
-// foresee returns what Write would do.
-func foresee(tree fs.FS, files []File) []Outcome {
-	outcomes := make([]Outcome, len(files))
-	for i, file := range files {
-		if exists(tree, file.Path) {
-			outcomes[i] = outcomeOfExisting(tree, file)
-		}
-	}
-	return outcomes
-}
-
-func outcomeOfExisting(tree fs.FS, file File) Outcome {
-	if strings.ReplaceAll(textOf(tree, file.Path), "\r\n", "\n") == file.Text {
-		return AlreadyThere
-	}
-	return Kept
-}
-
-func create(root *os.Root, file File) (Outcome, error) {
+func create(root *os.Root, file File) error {
 	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
-		return 0, err
+		return err
 	}
 	created, err := root.OpenFile(file.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return outcomeOfExisting(root.FS(), file), nil
-	case err != nil:
-		return 0, err
+	if err != nil {
+		return err
 	}
 	_, err = created.WriteString(file.Text)
 	if err = errors.Join(err, created.Close()); err != nil {
 		_ = root.Remove(file.Path)
 	}
-	return Written, err
+	return err
 }

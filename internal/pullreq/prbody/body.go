@@ -76,29 +76,34 @@ const commentLimit = 3000
 
 // UpdateComment says what is new since the last push, given the report between the two pushed SDKs.
 func UpdateComment(oldVersion, newVersion string, since *summarize.Report) string {
-	lead := fmt.Sprintf("Updated from %s to %s.", Text(oldVersion), Text(newVersion))
+	lead := fmt.Sprintf("Updated from %s to %s.", summarize.MarkdownText(oldVersion), summarize.MarkdownText(newVersion))
 	if oldVersion == "" || oldVersion == newVersion {
-		lead = fmt.Sprintf("Regenerated for %s.", Text(newVersion))
+		lead = fmt.Sprintf("Regenerated for %s.", summarize.MarkdownText(newVersion))
 	}
-	if since == nil {
-		return lead + "\n"
-	}
-	lead += " Since the last push:\n\n"
-	return lead + write(since, summarize.MarkdownOptions{
+	return lead + " Since the last push:\n\n" + write(since, summarize.MarkdownOptions{
 		Limit:  commentLimit,
 		Brief:  true,
 		Footer: "The description has everything since the base branch.",
 	})
 }
 
-// Text returns untrusted text as inline Markdown that stays text.
-func Text(text string) string { return summarize.MarkdownText(text) }
+// Bullets returns a list of the first limit items and a count of the rest, to follow a sentence.
+func Bullets(items []string, limit int) string {
+	text := "\n\n- " + strings.Join(items[:min(len(items), limit)], "\n- ")
+	if len(items) > limit {
+		text += fmt.Sprintf("\n- and %d more", len(items)-limit)
+	}
+	return text
+}
 
-// Code returns untrusted text as inline code.
-func Code(text string) string { return summarize.MarkdownCode(text) }
-
-// CodeBlock returns untrusted text as a fenced block, with no newline after it.
-func CodeBlock(text string) string { return summarize.MarkdownCodeBlock(text) }
+// AsCode returns each of the names as inline code.
+func AsCode(names []string) []string {
+	spans := make([]string, len(names))
+	for i, name := range names {
+		spans[i] = summarize.MarkdownCode(name)
+	}
+	return spans
+}
 
 func write(report *summarize.Report, options summarize.MarkdownOptions) string {
 	var body strings.Builder
@@ -118,7 +123,7 @@ func (c Content) intro(guides []guide) []string {
 		if sdk.Files == 1 {
 			files = "file"
 		}
-		others = append(others, fmt.Sprintf("%s (%d %s, +%d -%d)", Code(sdk.Path), sdk.Files, files, sdk.Added, sdk.Removed))
+		others = append(others, fmt.Sprintf("%s (%d %s, +%d -%d)", summarize.MarkdownCode(sdk.Path), sdk.Files, files, sdk.Added, sdk.Removed))
 	}
 	if len(others) > 0 {
 		intro = append(intro, "Also regenerated, and not counted below: "+strings.Join(others, ", ")+".")
@@ -127,17 +132,17 @@ func (c Content) intro(guides []guide) []string {
 }
 
 func (c Content) versions() string {
-	name := Code(c.Name)
-	line := fmt.Sprintf("Updates %s from %s to %s", name, Text(c.OldVersion), Text(c.NewVersion))
+	name := summarize.MarkdownCode(c.Name)
+	line := fmt.Sprintf("Updates %s from %s to %s", name, summarize.MarkdownText(c.OldVersion), summarize.MarkdownText(c.NewVersion))
 	switch c.OldVersion {
 	case "":
-		line = fmt.Sprintf("Updates %s to %s", name, Text(c.NewVersion))
+		line = fmt.Sprintf("Updates %s to %s", name, summarize.MarkdownText(c.NewVersion))
 	case c.NewVersion:
-		line = fmt.Sprintf("Regenerates %s at %s", name, Text(c.NewVersion))
+		line = fmt.Sprintf("Regenerates %s at %s", name, summarize.MarkdownText(c.NewVersion))
 	}
 	var links []string
 	if c.Upstream != "" {
-		links = append(links, summarize.MarkdownLink(Text(c.Upstream), c.History.RepositoryURL))
+		links = append(links, summarize.MarkdownLink(summarize.MarkdownText(c.Upstream), c.History.RepositoryURL))
 	}
 	if c.History.CompareURL != "" {
 		links = append(links, summarize.MarkdownLink("compare", c.History.CompareURL))

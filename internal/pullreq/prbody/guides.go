@@ -40,7 +40,7 @@ func guidesSentence(guides []guide) string {
 		page, _, _ := strings.Cut(g.address, "#")
 		if !seen[page] {
 			seen[page] = true
-			links = append(links, summarize.MarkdownLink("the upgrade guide in the notes of "+Text(g.release), g.address))
+			links = append(links, summarize.MarkdownLink("the upgrade guide in the notes of "+summarize.MarkdownText(g.release), g.address))
 		}
 	}
 	if len(links) == 0 {

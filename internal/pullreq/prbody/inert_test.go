@@ -16,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"github.com/sdkregen/sdkregen/internal/testenv"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 var (
@@ -148,8 +149,8 @@ func TestAnyTextStaysText(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 150 {
 		input := randomText(random) + "x"
-		checkInert(t, parseAsGitHub, input, CodeBlock(input), "code_block")
-		markup := Text(input) + " " + Code(input)
+		checkInert(t, parseAsGitHub, input, summarize.MarkdownCodeBlock(input), "code_block")
+		markup := summarize.MarkdownText(input) + " " + summarize.MarkdownCode(input)
 		checkInert(t, parseAsGitHub, input, markup, "paragraph")
 
 		var kinds []string

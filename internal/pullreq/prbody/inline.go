@@ -122,7 +122,7 @@ func (w *inlineWriter) codeSpan(span *ast.CodeSpan) {
 	if w.pending.Len() == 0 && strings.HasSuffix(w.out.String(), "`") {
 		w.pending.WriteString(" ") // or the two delimiters would run together
 	}
-	w.markup(Code(content.String()))
+	w.markup(summarize.MarkdownCode(content.String()))
 }
 
 // emphasis drops its marks where they would touch others, with which they could form a rule or a fence.
@@ -163,7 +163,7 @@ func (w *inlineWriter) autoLink(node *ast.AutoLink) {
 	label, address := string(node.Label(w.notes.source)), string(node.URL(w.notes.source))
 	if target := w.notes.links.resolve(address); target != "" && node.AutoLinkType == ast.AutoLinkURL && !w.inLink {
 		w.notes.links.noteLink(w.pending.String(), label, target)
-		w.markup(summarize.MarkdownLink(Text(w.notes.links.shorten(label)), target))
+		w.markup(summarize.MarkdownLink(summarize.MarkdownText(w.notes.links.shorten(label)), target))
 		return
 	}
 	w.pending.WriteString(label)
@@ -171,7 +171,7 @@ func (w *inlineWriter) autoLink(node *ast.AutoLink) {
 
 func (w *inlineWriter) markup(markup string) {
 	if w.inLink {
-		w.out.WriteString(Text(w.pending.String()))
+		w.out.WriteString(summarize.MarkdownText(w.pending.String()))
 	} else {
 		w.out.WriteString(w.notes.links.linkIssues(w.pending.String()))
 	}

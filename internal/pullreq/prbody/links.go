@@ -74,7 +74,7 @@ func (l *linker) resolve(destination string) string {
 // linkIssues returns text as Markdown in which issue numbers lead to the upstream's issues.
 func (l *linker) linkIssues(text string) string {
 	if l.repository == nil {
-		return Text(text)
+		return summarize.MarkdownText(text)
 	}
 	var out strings.Builder
 	done := 0
@@ -84,11 +84,11 @@ func (l *linker) linkIssues(text string) string {
 			issue.Path = "/" + text[match[2]:match[3]]
 		}
 		if target := l.resolve(issue.JoinPath("issues", text[match[4]:match[5]]).String()); target != "" {
-			out.WriteString(Text(text[done:match[0]]) + summarize.MarkdownLink(Text(text[match[0]:match[1]]), target))
+			out.WriteString(summarize.MarkdownText(text[done:match[0]]) + summarize.MarkdownLink(summarize.MarkdownText(text[match[0]:match[1]]), target))
 			done = match[1]
 		}
 	}
-	return out.String() + Text(text[done:])
+	return out.String() + summarize.MarkdownText(text[done:])
 }
 
 // shorten abbreviates the address of an issue as GitHub does.

@@ -11,6 +11,8 @@ import (
 	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
+
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 const (
@@ -131,7 +133,7 @@ func (w notesWriter) block(node ast.Node, depth int) []string {
 }
 
 func (w notesWriter) code(node ast.Node, name string) []string {
-	block := CodeBlock(string(node.Lines().Value(w.source)))
+	block := summarize.MarkdownCodeBlock(string(node.Lines().Value(w.source)))
 	if language.MatchString(name) && !diagramLanguage.MatchString(name) {
 		block = strings.Replace(block, "\n", name+"\n", 1)
 	}

@@ -36,7 +36,7 @@ func RenderReview(review Review, limit int) string {
 	}
 	overview := slices.Clone(review.Notices)
 	if len(reports) > 1 {
-		overview = append(overview, "**In all SDKs: "+Text(total(reports).SDKVerdict())+"**")
+		overview = append(overview, "**In all SDKs: "+summarize.MarkdownText(Total(reports).SDKVerdict())+"**")
 	}
 	middle, footer := "", strings.TrimSuffix(review.Footer, "\n")+"\n"
 	for _, block := range overview {
@@ -66,10 +66,14 @@ func RenderReview(review Review, limit int) string {
 
 var bumps = []summarize.Bump{summarize.BumpNone, summarize.BumpPatch, summarize.BumpMinor, summarize.BumpMajor}
 
-// total returns the findings and files of all reports as one, with the largest bump.
-func total(reports []*summarize.Report) *summarize.Report {
-	sum := &summarize.Report{Bump: summarize.BumpNone}
+// Total returns the findings, the files and the broken lines of all reports as one, with the largest bump.
+func Total(reports []*summarize.Report) *summarize.Report {
+	sum := &summarize.Report{Bump: summarize.BumpNone, Impact: &summarize.Impact{}}
 	for _, report := range reports {
+		if report.Impact != nil {
+			sum.Impact.BrokenLines += report.Impact.BrokenLines
+			sum.Impact.UncertainLines += report.Impact.UncertainLines
+		}
 		sum.Files, sum.Changes = append(sum.Files, report.Files...), append(sum.Changes, report.Changes...)
 		sum.Languages = append(sum.Languages, report.Languages...)
 		if slices.Index(bumps, report.Bump) > slices.Index(bumps, sum.Bump) {

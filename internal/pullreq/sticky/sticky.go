@@ -40,8 +40,8 @@ func (c Comment) Write(ctx context.Context, found []ghclient.Comment, text strin
 			return made, err
 		}
 	}
-	for _, double := range found[1:] {
-		if err := c.Client.DeleteComment(ctx, c.Repo, double.ID); err != nil {
+	for _, duplicate := range found[1:] {
+		if err := c.Client.DeleteComment(ctx, c.Repo, duplicate.ID); err != nil {
 			return found[0], err
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/textfile"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // errWorkflowsMoved keeps a plan from bringing back workflows that the base has since changed:
@@ -43,7 +43,7 @@ func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
 		}
 		for _, path := range paths {
 			if isGuarded(path) {
-				return nil, fault.Input("the upgrade changes %s, and sdkregen publishes nothing under .github or .git", prbody.Code(path)).
+				return nil, fault.Input("the upgrade changes %s, and sdkregen publishes nothing under .github or .git", summarize.MarkdownCode(path)).
 					Hint("have a step in commands.after undo that change, for example `git checkout -- .github`; a config that holds the pin belongs outside that folder")
 			}
 		}
