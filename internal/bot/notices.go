@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
@@ -21,7 +22,7 @@ func (c change) notices() []string {
 	sdk, move := c.result.Package.SDK, c.result.Move
 	if c.report == nil {
 		notices = append(notices, fmt.Sprintf("The old SDK is not in %s and could not be generated for %s, so **breaking changes cannot be seen**.",
-			summarize.MarkdownCode(sdk), summarize.MarkdownText(move.From.String())))
+			summarize.MarkdownCode(sdk), summarize.MarkdownText(project.VersionText(move.From))))
 	} else if failures := c.report.ImportErrors(); len(failures) > 0 {
 		notices = append(notices, "**Python cannot import this SDK.** Wait for a release that mends it, or patch it with `commands.after`.")
 	}
@@ -39,7 +40,7 @@ func (c change) notices() []string {
 	}
 	for _, name := range c.result.OldPackaging {
 		notices = append(notices, fmt.Sprintf("%s is written by hand and **still has the version %s**. Move its version and its requirements yourself.",
-			summarize.MarkdownCode(path.Join(sdk, name)), summarize.MarkdownText(move.From.String())))
+			summarize.MarkdownCode(path.Join(sdk, name)), summarize.MarkdownText(project.VersionText(move.From))))
 	}
 	return slices.Concat(notices, c.sourceNotices(), c.result.Outcome.Notices, c.unlistedFilesNotice())
 }

@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen"
 )
@@ -61,4 +65,12 @@ func downloadReference(ctx context.Context, env Env, name, version string) ([]by
 			Hint("pass that schema with --ref FILE; `pulumi package get-schema %s@%s` prints it", name, version)
 	}
 	return data, nil
+}
+
+// RecordedVersion returns the version that the SDK in a folder says it has, or nil.
+func RecordedVersion(files fs.FS, sdk string) *semver.Version {
+	if plugin, _ := project.ReadPluginFile(files, sdk); plugin != nil {
+		return plugin.Version
+	}
+	return nil
 }

@@ -12,7 +12,8 @@ import (
 func (p *Plan) Describe(withBodies bool) string {
 	w := new(strings.Builder)
 	for _, step := range p.Steps {
-		switch branch := step.Branch(p.DefaultBranch); {
+		branch := step.Branch(p.DefaultBranch)
+		switch {
 		case step.Propose != nil:
 			step.describeProposal(w, branch)
 			if withBodies {

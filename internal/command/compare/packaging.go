@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -82,10 +83,8 @@ func (s *Side) findVersion() string {
 			candidates = append(candidates, string(match[1]))
 		}
 	}
-	if plugin, _ := project.ReadPluginFile(s.files, "."); plugin != nil && plugin.Version != nil {
-		candidates = append(candidates, plugin.Version.String())
-	}
-	for _, version := range append(candidates, s.revision) {
+	recorded := project.VersionText(command.RecordedVersion(s.files, "."))
+	for _, version := range append(candidates, recorded, s.revision) {
 		if versionNumber.MatchString(version) && !placeholder.MatchString(version) {
 			return strings.TrimPrefix(version, "v")
 		}

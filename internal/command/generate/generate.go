@@ -10,7 +10,6 @@ import (
 
 	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/config"
-	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen"
 	"github.com/sdkregen/sdkregen/regen/safewrite"
@@ -43,7 +42,8 @@ func Run(ctx context.Context, env command.Env, source string, opts Options) erro
 	if err != nil {
 		return fmt.Errorf("generating from %s: %w", source, err)
 	}
-	if !carriesVersion(env.Path(opts.Out), opts.Version) {
+	wanted, err := config.ParseVersion(opts.Version)
+	if err == nil && !wanted.Equal(command.RecordedVersion(os.DirFS(env.Path(opts.Out)), ".")) {
 		env.Log.Warnf("%s keeps its version placeholder; generate into an empty folder for an SDK that carries %s", opts.Out, opts.Version)
 	}
 	_, err = fmt.Fprintf(env.Stdout, "Generated %d files in %s\n", written, opts.Out)
@@ -84,14 +84,4 @@ func requireImportable(sdk fs.FS, schema []byte) error {
 	}
 	return fault.Input("Python could not import the SDK, so nothing was written:%s", &lines).
 		Hint("mend what is named, in the schema or in your own module; for an upstream's schema, report it there and take another release")
-}
-
-// carriesVersion reports whether the SDK in dir records the version, or none was wanted.
-func carriesVersion(dir, version string) bool {
-	wanted, err := config.ParseVersion(version)
-	if err != nil {
-		return true
-	}
-	plugin, _ := project.ReadPluginFile(os.DirFS(dir), ".")
-	return plugin != nil && plugin.Version != nil && plugin.Version.Equal(wanted)
 }

@@ -21,11 +21,10 @@ type mendedLine struct {
 	line int
 }
 
-// fix mends the program for each comparison in turn, and returns those that had a mend. It then
-// saves all files or none, and leaves each report about what is still to do. A dry run prints a
-// patch, and leaves the reports alone.
-func (p *program) fix(ctx context.Context, env command.Env, opts Options, comparisons []*comparison) ([]*comparison, error) {
-	var mendedFor []*comparison
+// fix mends the program for each comparison in turn. It then saves all files or none, and leaves
+// each report about what is still to do. A dry run prints a patch, and leaves the reports alone.
+func (p *program) fix(ctx context.Context, env command.Env, opts Options, comparisons []*comparison) error {
+	comparisons = slices.DeleteFunc(slices.Clone(comparisons), func(c *comparison) bool { return c.report == nil })
 	var projects []string
 	lines := map[mendedLine]bool{}
 	for _, c := range comparisons {
@@ -33,7 +32,7 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 		// An earlier comparison's mends have moved the places to edit.
 		if len(p.mended) > 0 {
 			if err := p.compare(ctx, &fresh); err != nil {
-				return nil, err
+				return err
 			}
 		}
 		if shared := p.firstShared(fresh); shared != "" {
@@ -42,23 +41,23 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 		}
 		mended, err := p.mend(fresh.report)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if len(mended) > 0 {
-			mendedFor, projects = append(mendedFor, c), append(projects, fresh.report.Impact.Projects...)
+			c.isMended, projects = true, append(projects, fresh.report.Impact.Projects...)
 			maps.Copy(lines, mended)
 		}
 	}
 	if opts.DryRun {
 		env.Log.Infof("%s", p.describe("Would mend", lines))
-		return mendedFor, compare.WriteOutput(env, opts.Compare.Output, func(w io.Writer, _ bool) error { return p.writePatch(w) })
+		return compare.WriteOutput(env, opts.Compare.Output, func(w io.Writer, _ bool) error { return p.writePatch(w) })
 	}
 	if err := p.save(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	env.Log.Infof("%s", p.describe("Mended", lines))
-	if len(mendedFor) == 0 {
-		return nil, nil
+	if len(lines) == 0 {
+		return nil
 	}
 	slices.Sort(projects)
 	for _, folder := range slices.Compact(projects) {
@@ -66,10 +65,10 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 	}
 	for _, c := range comparisons {
 		if err := p.compare(ctx, c); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return mendedFor, nil
+	return nil
 }
 
 // firstShared returns a file that the mends would edit although that could break another project, or "".

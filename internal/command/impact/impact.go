@@ -12,6 +12,7 @@ import (
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/regen/safewrite"
+	"github.com/sdkregen/sdkregen/summarize"
 )
 
 // Options are the command's flags.
@@ -22,6 +23,23 @@ type Options struct {
 	Packages []string
 	To       string
 	Current  bool
+}
+
+// comparison is one SDK's upgrade, held against the program.
+type comparison struct {
+	// pair and report are nil for an SDK that is up to date.
+	pair   *compare.Pair
+	report *summarize.Report
+	// isMended is whether --fix found lines to edit for it.
+	isMended bool
+
+	// The other fields are for the project's own SDKs. Without a source, all of the program counts.
+	source source
+	pin    pin
+	// target is the version that was compared with, or "".
+	target string
+	// safe is nil where no search was made.
+	safe *safeRelease
 }
 
 // Run takes the arguments [OLD NEW] [DIR].
@@ -93,7 +111,7 @@ func runOnSides(ctx context.Context, env command.Env, oldName, newName, dir stri
 		return err
 	}
 	if opts.Fix {
-		if _, err := code.fix(ctx, env, opts, []*comparison{upgrade}); err != nil {
+		if err := code.fix(ctx, env, opts, []*comparison{upgrade}); err != nil {
 			return err
 		}
 	}

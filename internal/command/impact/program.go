@@ -31,14 +31,6 @@ type program struct {
 	original, mended regen.Files
 }
 
-// comparison is one upgrade, held against the program.
-type comparison struct {
-	pair *compare.Pair
-	// source is nil where the user named both sides. All of the program then counts.
-	source source
-	report *summarize.Report
-}
-
 func openProgram(ctx context.Context, env command.Env, top, dir string, settings config.Config) (*program, error) {
 	hidden, err := git.IgnoredPaths(ctx, top, env.Environ)
 	if err != nil {

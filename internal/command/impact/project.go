@@ -17,16 +17,6 @@ import (
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-// result is what was found out about one of the project's SDKs.
-type result struct {
-	pin pin
-	// target is the version that was compared with, or "".
-	target  string
-	upgrade comparison
-	// safe is nil where no search was made.
-	safe *safeRelease
-}
-
 // runOnProject is the command without sides. One SDK's failure does not hide the others.
 func runOnProject(ctx context.Context, env command.Env, dir string, opts Options) error {
 	flags := command.Scope{Packages: opts.Packages}
@@ -48,31 +38,34 @@ func runOnProject(ctx context.Context, env command.Env, dir string, opts Options
 	}
 	defer code.close()
 
-	var results []*result
+	var results []*comparison
 	for _, from := range sources {
-		r := &result{upgrade: comparison{source: from}}
-		defer r.close()
-		if err := r.examine(ctx, env, code, opts); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("%s: %w", r.pin.Package, err))
-			if r.upgrade.report == nil {
+		c := &comparison{source: from}
+		defer c.close()
+		if err := c.examine(ctx, env, code, opts); err != nil {
+			failures = errors.Join(failures, fmt.Errorf("%s: %w", c.pin.Package, err))
+			if c.report == nil {
 				continue
 			}
 		}
-		results = append(results, r)
+		results = append(results, c)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if opts.Fix {
-		if err := fixAll(ctx, env, code, results, opts); err != nil {
+		if err := code.fix(ctx, env, opts, results); err != nil {
 			return errors.Join(failures, err)
 		}
 	}
 	var gate error
-	for _, r := range results {
-		if r.upgrade.report != nil {
-			code.showPaths(r.upgrade.report)
-			gate = cmp.Or(gate, command.CheckGate(r.upgrade.report, opts.Compare.FailOn))
+	for _, c := range results {
+		if c.isMended {
+			env.Log.Warnf("the mended program needs %s %s, and the pin has not moved. %s", c.pin.Package, c.target, c.source.howToMove(c.target))
+		}
+		if c.report != nil {
+			code.showPaths(c.report)
+			gate = cmp.Or(gate, command.CheckGate(c.report, opts.Compare.FailOn))
 		}
 	}
 	if !opts.DryRun && len(results) > 0 {
@@ -104,75 +97,58 @@ func sourcesOf(ctx context.Context, env command.Env, top string, found inventory
 }
 
 // examine leaves the report nil for an SDK that is up to date.
-func (r *result) examine(ctx context.Context, env command.Env, code *program, opts Options) (err error) {
-	sdk := r.upgrade.source
-	if r.pin, err = sdk.pin(ctx); err != nil {
+func (c *comparison) examine(ctx context.Context, env command.Env, code *program, opts Options) (err error) {
+	if c.pin, err = c.source.pin(ctx); err != nil {
 		return err
 	}
 	if opts.Current {
-		installed, err := sdk.installed(ctx)
+		installed, err := c.source.installed(ctx)
 		if err != nil {
 			return err
 		}
 		defer installed.Close()
-		r.upgrade.report, err = installed.CheckProgram(ctx, code.options(sdk))
+		c.report, err = installed.CheckProgram(ctx, code.options(c.source))
 		return err
 	}
 
-	versions, err := sdk.candidates(ctx, strings.TrimSpace(opts.To))
+	versions, err := c.source.candidates(ctx, strings.TrimSpace(opts.To))
 	if err != nil || len(versions) == 0 {
 		return err
 	}
-	r.target = versions[0]
-	target, err := sdk.open(ctx, r.target)
+	c.target = versions[0]
+	target, err := c.source.open(ctx, c.target)
 	if err != nil {
 		return err
 	}
-	current, err := sdk.open(ctx, r.pin.Current)
+	current, err := c.source.open(ctx, c.pin.Current)
 	if err != nil {
 		target.Close()
 		return err
 	}
-	r.upgrade.pair = compare.NewPair(env, opts.Compare, current, target)
+	c.pair = compare.NewPair(env, opts.Compare, current, target)
 	if opts.Fix {
-		r.upgrade.pair.FetchSchemas(ctx)
+		c.pair.FetchSchemas(ctx)
 	}
-	if err := code.compare(ctx, &r.upgrade); err != nil || opts.Fix {
+	if err := code.compare(ctx, c); err != nil || opts.Fix {
 		return err
 	}
 
-	r.safe, err = highestSafe(versions, r.pin.Current, func(version string) (*summarize.Report, error) {
-		if version == r.target {
-			return r.upgrade.report, nil
+	c.safe, err = highestSafe(versions, c.pin.Current, func(version string) (*summarize.Report, error) {
+		if version == c.target {
+			return c.report, nil
 		}
-		release, err := sdk.open(ctx, version)
+		release, err := c.source.open(ctx, version)
 		if err != nil {
 			return nil, err
 		}
 		defer release.Close()
-		return compare.NewPair(env, opts.Compare, current, release).Compare(ctx, code.options(sdk))
+		return compare.NewPair(env, opts.Compare, current, release).Compare(ctx, code.options(c.source))
 	})
 	return err
 }
 
-func (r *result) close() {
-	if r.upgrade.pair != nil {
-		r.upgrade.pair.Close()
+func (c *comparison) close() {
+	if c.pair != nil {
+		c.pair.Close()
 	}
-}
-
-func fixAll(ctx context.Context, env command.Env, code *program, results []*result, opts Options) error {
-	var upgrades []*comparison
-	for _, r := range results {
-		if r.upgrade.report != nil {
-			upgrades = append(upgrades, &r.upgrade)
-		}
-	}
-	mendedFor, err := code.fix(ctx, env, opts, upgrades)
-	for _, r := range results {
-		if slices.Contains(mendedFor, &r.upgrade) {
-			env.Log.Warnf("the mended program needs %s %s, and the pin has not moved. %s", r.pin.Package, r.target, r.upgrade.source.howToMove(r.target))
-		}
-	}
-	return err
 }

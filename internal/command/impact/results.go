@@ -14,17 +14,17 @@ import (
 )
 
 // writeResults writes a section for each of the project's SDKs.
-func writeResults(env command.Env, results []*result, opts compare.Options) error {
+func writeResults(env command.Env, results []*comparison, opts compare.Options) error {
 	return compare.WriteOutput(env, opts.Output, func(w io.Writer, color bool) error {
 		if opts.Format == "json" {
 			return writeJSON(w, results)
 		}
 		sections := make([]string, len(results))
-		for i, r := range results {
+		for i, c := range results {
 			if opts.Format == "markdown" {
-				sections[i] = r.markdown()
+				sections[i] = c.markdown()
 			} else {
-				sections[i] = r.text(color)
+				sections[i] = c.text(color)
 			}
 		}
 		_, err := io.WriteString(w, strings.Join(sections, "\n"))
@@ -32,44 +32,44 @@ func writeResults(env command.Env, results []*result, opts compare.Options) erro
 	})
 }
 
-func (r *result) heading() string {
-	versions, place := r.pin.Current, r.pin.Place
-	if r.target != "" {
-		versions += " → " + r.target
+func (c *comparison) heading() string {
+	versions, place := c.pin.Current, c.pin.Place
+	if c.target != "" {
+		versions += " → " + c.target
 	}
-	if r.pin.FromRange {
-		place += ", which pins no version: " + r.pin.Current + " is the highest that it allows"
+	if c.pin.FromRange {
+		place += ", which pins no version: " + c.pin.Current + " is the highest that it allows"
 	}
-	return fmt.Sprintf("%s %s (%s)", r.pin.Package, versions, place)
+	return fmt.Sprintf("%s %s (%s)", c.pin.Package, versions, place)
 }
 
-func (r *result) text(color bool) string {
-	if r.upgrade.report == nil {
-		return progress.Inert(r.heading()) + ": up to date.\n"
+func (c *comparison) text(color bool) string {
+	if c.report == nil {
+		return progress.Inert(c.heading()) + ": up to date.\n"
 	}
 	var text strings.Builder
-	text.WriteString(progress.Inert(r.heading()) + "\n")
-	_ = r.upgrade.report.WriteText(&text, color) // a strings.Builder cannot fail
-	if r.safe != nil {
-		text.WriteString("\n" + progress.Inert(r.safe.sentence(r.pin.Current)) + "\n")
+	text.WriteString(progress.Inert(c.heading()) + "\n")
+	_ = c.report.WriteText(&text, color) // a strings.Builder cannot fail
+	if c.safe != nil {
+		text.WriteString("\n" + progress.Inert(c.safe.sentence(c.pin.Current)) + "\n")
 	}
 	return text.String()
 }
 
-func (r *result) markdown() string {
+func (c *comparison) markdown() string {
 	var text strings.Builder
-	text.WriteString("## " + summarize.MarkdownText(r.heading()) + "\n\n")
-	if r.upgrade.report == nil {
+	text.WriteString("## " + summarize.MarkdownText(c.heading()) + "\n\n")
+	if c.report == nil {
 		return text.String() + "Up to date.\n"
 	}
-	if r.safe != nil {
-		text.WriteString(summarize.MarkdownText(r.safe.sentence(r.pin.Current)) + "\n\n")
+	if c.safe != nil {
+		text.WriteString(summarize.MarkdownText(c.safe.sentence(c.pin.Current)) + "\n\n")
 	}
-	_ = r.upgrade.report.WriteMarkdown(&text, summarize.MarkdownOptions{}) // a strings.Builder cannot fail
+	_ = c.report.WriteMarkdown(&text, summarize.MarkdownOptions{}) // a strings.Builder cannot fail
 	return text.String()
 }
 
-func writeJSON(w io.Writer, results []*result) error {
+func writeJSON(w io.Writer, results []*comparison) error {
 	type entry struct {
 		Pin         pin             `json:"pin"`
 		Target      string          `json:"target,omitempty"`
@@ -77,14 +77,14 @@ func writeJSON(w io.Writer, results []*result) error {
 		Report      json.RawMessage `json:"report,omitempty"`
 	}
 	var entries []entry
-	for _, r := range results {
+	for _, c := range results {
 		var report bytes.Buffer
-		if r.upgrade.report != nil {
-			if err := r.upgrade.report.WriteJSON(&report); err != nil {
+		if c.report != nil {
+			if err := c.report.WriteJSON(&report); err != nil {
 				return err
 			}
 		}
-		entries = append(entries, entry{Pin: r.pin, Target: r.target, HighestSafe: r.safe, Report: report.Bytes()})
+		entries = append(entries, entry{Pin: c.pin, Target: c.target, HighestSafe: c.safe, Report: report.Bytes()})
 	}
 	return command.WriteJSON(w, map[string]any{"format_version": 1, "sdks": entries})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sdkregen/sdkregen/internal/command"
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/upstream/pypi"
 	"github.com/sdkregen/sdkregen/summarize"
@@ -47,7 +48,7 @@ func Run(ctx context.Context, env command.Env, opts Options) (*Result, error) {
 		env.Log.Warnf("%s was not checked. %s", entry.Name, entry.Reason)
 		unseen = append(unseen, entry.Name)
 	}
-	if err := command.CheckGate(result.total(), opts.FailOn); err != nil || opts.FailOn == "" || len(unseen) == 0 {
+	if err := command.CheckGate(prbody.Total(result.SDKs), opts.FailOn); err != nil || opts.FailOn == "" || len(unseen) == 0 {
 		return result, err
 	}
 	return result, fault.Gate("--fail-on %s: could not check %s", opts.FailOn, strings.Join(unseen, ", ")).Hint("the report says why")

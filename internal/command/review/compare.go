@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/command/compare"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
@@ -87,8 +88,8 @@ func (r *reviewer) compare(ctx context.Context, m move) (*summarize.Report, erro
 	sideOf := func(s *side) upgrade.Side {
 		side := upgrade.Side{Files: s.files, Schema: project.Schema{Data: s.schema}}
 		side.Version, _ = config.ParseVersion(s.version)
-		if recorded, _ := project.ReadPluginFile(s.files, "."); recorded != nil && s.version == "" {
-			side.Version = recorded.Version
+		if s.version == "" {
+			side.Version = command.RecordedVersion(s.files, ".")
 		}
 		return side
 	}
@@ -127,10 +128,10 @@ func importsAny(program fs.FS, packages []string) bool {
 // maxNamedFiles keeps a bump in a hundred projects to one line.
 const maxNamedFiles = 3
 
-func (m move) section(report *summarize.Report) SDK {
-	sdk := SDK{Name: m.title(), Folder: m.after.folder, Report: report, title: "Changes to " + summarize.MarkdownCode(m.title())}
+func (m move) section(report *summarize.Report) prbody.ReviewedSDK {
+	sdk := prbody.ReviewedSDK{Name: m.title(), Folder: m.after.folder, Report: report, Title: "Changes to " + summarize.MarkdownCode(m.title())}
 	if m.before.version != "" && m.after.version != "" {
-		sdk.title += summarize.MarkdownText(fmt.Sprintf(" from %s to %s", m.before.version, m.after.version))
+		sdk.Title += summarize.MarkdownText(fmt.Sprintf(" from %s to %s", m.before.version, m.after.version))
 	}
 	var sentences []string
 	if len(m.files) > 0 {
@@ -144,7 +145,7 @@ func (m move) section(report *summarize.Report) SDK {
 		sentences = append(sentences, "It was in "+summarize.MarkdownCode(from)+".")
 	}
 	if paragraph := strings.TrimSpace(strings.Join(append(sentences, m.notices...), " ")); paragraph != "" {
-		sdk.notices = []string{paragraph}
+		sdk.Notices = []string{paragraph}
 	}
 	return sdk
 }

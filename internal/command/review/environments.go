@@ -50,7 +50,8 @@ func (r *reviewer) changedDependencies(ctx context.Context) (changes []change, u
 		} else if h.after.hasFolder(home) {
 			common.users = []string{home}
 		}
-		switch found := r.pair(before.Dependencies, after.Dependencies, common); {
+		found := r.pair(before.Dependencies, after.Dependencies, common)
+		switch {
 		case !h.after.hasFolder(home):
 			ofRemoved = append(ofRemoved, found...)
 		case !h.before.hasFolder(home):

@@ -11,6 +11,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/sdkregen/sdkregen/internal/command"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/project"
 	"github.com/sdkregen/sdkregen/internal/project/pydeps"
@@ -89,8 +90,8 @@ func (r *reviewer) isCovered(dir, key string, known []move) bool {
 		}
 		// A change to the folder that leaves the SDK at its old version does not show what the pin brings.
 		head, _ := r.packageIn(r.commits.after, dir, key)
-		committed, _ := project.ReadPluginFile(m.after.files, ".")
-		return head.Declared == nil || committed == nil || committed.Version == nil || committed.Version.Equal(head.Declared)
+		committed := command.RecordedVersion(m.after.files, ".")
+		return head.Declared == nil || committed == nil || committed.Equal(head.Declared)
 	})
 }
 
@@ -122,8 +123,7 @@ func (r *reviewer) addSides(m *move, dir, key string) bool {
 	m.before = r.generatedSide(r.commits.before, before, before.Declared)
 	m.after = r.generatedSide(r.commits.after, after, after.Declared)
 	if isCommitted {
-		committed, _ := project.ReadPluginFile(r.commits.before.tree, before.SDK)
-		if committed != nil && committed.Version != nil && committed.Version.Equal(after.Declared) {
+		if after.Declared.Equal(command.RecordedVersion(r.commits.before.tree, before.SDK)) {
 			return false
 		}
 		m.before = r.folderSide(r.commits.before, place{folder: before.SDK})

@@ -13,7 +13,7 @@ type Result struct {
 	// Head is the commit that was reviewed.
 	Head string
 	// SDKs are those that were compared.
-	SDKs []SDK
+	SDKs []prbody.ReviewedSDK
 	// Unseen is what moves but could not be checked. With any, no gate passes.
 	Unseen []Unseen
 	// Summaries are sentences of safe Markdown on SDKs that need no comparison, such as a new dependency.
@@ -23,29 +23,10 @@ type Result struct {
 	programURL string
 }
 
-// SDK is the report on one SDK.
-type SDK struct {
-	// Name is the SDK's folder, or its name on an index. Folder is then "".
-	Name, Folder string
-	Report       *summarize.Report
-
-	title   string
-	notices []string
-}
-
 // Unseen is an SDK, or a file that may hide one, and why it was not checked. Both are plain text.
 type Unseen struct{ Name, Reason string }
 
 func (r *Result) isEmpty() bool { return len(r.SDKs)+len(r.Unseen)+len(r.Summaries) == 0 }
-
-// total returns the findings of all SDKs as one report, for a gate to judge.
-func (r *Result) total() *summarize.Report {
-	var reports []*summarize.Report
-	for _, sdk := range r.SDKs {
-		reports = append(reports, sdk.Report)
-	}
-	return prbody.Total(reports)
-}
 
 // Markdown returns the report in at most limit bytes, which should be thousands, or all of it for a
 // limit of 0. fullReport is a sentence that says where to find what was left out.
@@ -63,12 +44,9 @@ func (r *Result) Markdown(limit int, fullReport string) string {
 	if len(unseen) > 0 {
 		opening = "**Not checked, so this pull request may break more than is shown:**\n\n" + list(unseen, limit/4) + "\n"
 	}
-	review := prbody.Review{ProgramURL: r.programURL, FullReport: fullReport, Footer: footer}
+	review := prbody.Review{SDKs: r.SDKs, ProgramURL: r.programURL, FullReport: fullReport, Footer: footer}
 	if len(r.Summaries) > 0 {
 		review.Notices = []string{list(r.Summaries, limit/8)}
-	}
-	for _, sdk := range r.SDKs {
-		review.SDKs = append(review.SDKs, prbody.ReviewedSDK{Title: sdk.title, Folder: sdk.Folder, Report: sdk.Report, Notices: sdk.notices})
 	}
 	if limit > 0 {
 		limit -= len(opening)

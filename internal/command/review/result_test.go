@@ -5,19 +5,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sdkregen/sdkregen/internal/pullreq/prbody"
 	"github.com/sdkregen/sdkregen/summarize"
 )
 
-func sdkWith(folder string, files int, bump summarize.Bump) SDK {
+func sdkWith(folder string, files int, bump summarize.Bump) prbody.ReviewedSDK {
 	report := &summarize.Report{Bump: bump}
 	for i := range files {
 		report.Files = append(report.Files, summarize.File{Path: fmt.Sprintf("cloud/file_%d.py", i), Added: 1, Cause: summarize.CauseDocs})
 	}
-	return SDK{Folder: folder, Report: report, title: folder}
+	return prbody.ReviewedSDK{Folder: folder, Report: report, Title: folder}
 }
 
 func TestSDKsShareTheComment(t *testing.T) {
-	result := &Result{Head: strings.Repeat("a", 40), SDKs: []SDK{
+	result := &Result{Head: strings.Repeat("a", 40), SDKs: []prbody.ReviewedSDK{
 		sdkWith("sdks/large", 5000, summarize.BumpPatch), sdkWith("sdks/small", 30, summarize.BumpMajor),
 	}}
 	body := result.Markdown(commentLimit, "See the log.")

@@ -18,7 +18,7 @@ func isBridged(pkg project.Package) bool { return pkg.Kind == project.KindBridge
 
 // replaceOldTooling adds the steps that retire the providers' upgrade workflows. It switches the
 // bridge's pin on, unless another bot moves the bridge. present is the path of the config that is there, or "".
-func (s *Setup) replaceOldTooling(r Request, present string) {
+func (s *repoSetup) replaceOldTooling(r setupRequest, present string) {
 	providers := slices.DeleteFunc(slices.Clone(s.Packages), func(pkg project.Package) bool { return !isBridged(pkg) })
 	if len(providers) == 0 {
 		return
@@ -53,9 +53,9 @@ func (s *Setup) replaceOldTooling(r Request, present string) {
 }
 
 // switchBridgeOn adds to the config that the flags gave, or starts one.
-func (s *Setup) switchBridgeOn(file string, names []string) {
+func (s *repoSetup) switchBridgeOn(file string, names []string) {
 	if s.Files[0].Path != file {
-		s.Files = slices.Insert(s.Files, 0, File{Path: file, Text: "packages:\n"})
+		s.Files = slices.Insert(s.Files, 0, setupFile{Path: file, Text: "packages:\n"})
 	}
 	text := &s.Files[0].Text
 	for _, name := range names {

@@ -1,10 +1,9 @@
-package scaffold_test
+package scaffold
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/sdkregen/sdkregen/internal/command/scaffold"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
@@ -39,7 +38,7 @@ func TestTheBridgeIsLeftToABotThatMovesIt(t *testing.T) {
 		{workflow, daily + "run: go install github.com/pulumi/upgrade-provider@main", false},
 		{workflow, "jobs: [", false},
 	} {
-		setup, err := scaffold.Plan(t.Context(), scaffold.Request{Tree: treeOf(provider, []string{c.file, c.text}), Dir: ".", Log: progress.Discard})
+		setup, err := planSetup(t.Context(), setupRequest{Tree: treeOf(provider, []string{c.file, c.text}), Dir: ".", Log: progress.Discard})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,7 +27,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 	if err != nil {
 		return err
 	}
-	setup, err := Plan(ctx, Request{Tree: tree, Dir: scope.Dir, Settings: opts.Settings, Version: opts.Version, App: opts.App, Log: env.Log})
+	setup, err := planSetup(ctx, setupRequest{Tree: tree, Dir: scope.Dir, Settings: opts.Settings, Version: opts.Version, App: opts.App, Log: env.Log})
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 	return nil
 }
 
-func stepsText(setup Setup, newFiles []File, app bool) string {
+func stepsText(setup repoSetup, newFiles []setupFile, app bool) string {
 	var text strings.Builder
 	var written []string
 	for _, file := range newFiles {

@@ -14,7 +14,7 @@ import (
 )
 
 // configFromFlags builds the config that the flags stand for, with the package that it is about.
-func (r Request) configFromFlags(ctx context.Context) (config.Config, []project.Package, error) {
+func (r setupRequest) configFromFlags(ctx context.Context) (config.Config, []project.Package, error) {
 	settings, err := config.Config{}.With(r.Dir, r.Settings)
 	if err != nil {
 		return settings, nil, err

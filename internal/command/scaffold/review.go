@@ -32,7 +32,7 @@ func projectsToReview(tree fs.FS, dir string, packages []project.Package) []pyde
 }
 
 // addReview adds the workflow that reviews pull requests, and the steps that go with it.
-func (s *Setup) addReview(r Request, projects []pydeps.Project) error {
+func (s *repoSetup) addReview(r setupRequest, projects []pydeps.Project) error {
 	err := s.addWorkflow(r.Tree, workflow{Review: true, Dir: r.Dir})
 	s.Steps = append(s.Steps, `Settings > Rules: make the check "review" required. It passes where a pull request moves no SDK.`)
 	if len(projects) > 0 && !hasBotForPython(r.Tree) {

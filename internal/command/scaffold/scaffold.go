@@ -18,8 +18,8 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
 
-// Request is a repository to set up, with what the user said about it.
-type Request struct {
+// setupRequest is a repository to set up, with what the user said about it.
+type setupRequest struct {
 	Tree project.Tree
 	// Dir is the project's folder, "." for the top.
 	Dir string
@@ -30,38 +30,38 @@ type Request struct {
 	Log      progress.Log
 }
 
-// Setup is all that a repository needs.
-type Setup struct {
+// repoSetup is all that a repository needs.
+type repoSetup struct {
 	// Packages get the upgrade workflow, and Native, the native providers, the review workflow.
 	Packages, Native []project.Package
 	// ReviewedProjects counts the Python projects that get the review workflow.
 	ReviewedProjects int
-	Files            []File
+	Files            []setupFile
 	// Steps are sentences on what is left to do by hand.
 	Steps []string
 }
 
-// Plan reads the repository. It writes nothing and makes no request.
-func Plan(ctx context.Context, r Request) (Setup, error) {
+// planSetup reads the repository. It writes nothing and makes no request.
+func planSetup(ctx context.Context, r setupRequest) (repoSetup, error) {
 	settings, err := config.Load(r.Tree, r.Dir, "")
 	if err != nil {
-		return Setup{}, err
+		return repoSetup{}, err
 	}
-	var setup Setup
+	var setup repoSetup
 	if len(r.Settings) == 0 && r.Version == "" {
 		err = setup.addDetected(r, settings)
 	} else {
 		err = setup.addConfig(ctx, r, settings.Path)
 	}
 	if err != nil && !errors.Is(err, detect.ErrNoPackage) {
-		return Setup{}, err
+		return repoSetup{}, err
 	}
 	var toReview []pydeps.Project
 	if len(setup.Native) == 0 { // a provider's projects are its examples and tests
 		toReview = projectsToReview(r.Tree, r.Dir, setup.Packages)
 	}
 	if len(setup.Packages)+len(setup.Native)+len(toReview) == 0 {
-		return Setup{}, whatIsMissing(config.Package{})
+		return repoSetup{}, whatIsMissing(config.Package{})
 	}
 	if len(setup.Packages) > 0 {
 		w := workflow{
@@ -71,7 +71,7 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 			Tools:   toolsFor(r.Tree, setup.Packages), Secrets: registryTokens(setup.Packages),
 		}
 		if err := setup.addWorkflow(r.Tree, w); err != nil {
-			return Setup{}, err
+			return repoSetup{}, err
 		}
 		setup.Steps = append(setup.Steps, stepsByHand(w, settings, setup.Packages)...)
 		setup.replaceOldTooling(r, settings.Path)
@@ -83,8 +83,8 @@ func Plan(ctx context.Context, r Request) (Setup, error) {
 	return setup, err
 }
 
-func (s *Setup) addWorkflow(tree fs.FS, w workflow) (err error) {
-	file := File{Path: w.path()}
+func (s *repoSetup) addWorkflow(tree fs.FS, w workflow) (err error) {
+	file := setupFile{Path: w.path()}
 	if otherSpelling := strings.TrimSuffix(file.Path, ".yml") + ".yaml"; exists(tree, otherSpelling) {
 		file.Path = otherSpelling
 	}
@@ -96,11 +96,11 @@ func (s *Setup) addWorkflow(tree fs.FS, w workflow) (err error) {
 	return err
 }
 
-func (r Request) search(settings config.Config) project.Search {
+func (r setupRequest) search(settings config.Config) project.Search {
 	return project.Search{Tree: r.Tree, Dir: r.Dir, Config: settings, Log: r.Log}
 }
 
-func (s *Setup) addDetected(r Request, settings config.Config) error {
+func (s *repoSetup) addDetected(r setupRequest, settings config.Config) error {
 	found, err := detect.WithNative(r.search(settings))
 	for _, pkg := range found {
 		if pkg.Kind == native.Kind {
@@ -113,9 +113,9 @@ func (s *Setup) addDetected(r Request, settings config.Config) error {
 }
 
 // addConfig takes the packages from the flags. present is the path of the config that is there, or "".
-func (s *Setup) addConfig(ctx context.Context, r Request, present string) error {
+func (s *repoSetup) addConfig(ctx context.Context, r setupRequest, present string) error {
 	settings, packages, err := r.configFromFlags(ctx)
-	file := File{Path: path.Join(r.Dir, config.FileName)}
+	file := setupFile{Path: path.Join(r.Dir, config.FileName)}
 	if err == nil {
 		file.Text = renderConfig(settings.Packages[0])
 	}

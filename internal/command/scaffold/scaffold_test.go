@@ -1,4 +1,4 @@
-package scaffold_test
+package scaffold
 
 import (
 	"regexp"
@@ -6,7 +6,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/sdkregen/sdkregen/internal/command/scaffold"
 	"github.com/sdkregen/sdkregen/internal/config"
 	"github.com/sdkregen/sdkregen/internal/sys/progress"
 )
@@ -62,7 +61,7 @@ func TestWhatEachKindOfRepositoryGets(t *testing.T) {
 		"registry of your own":    {tree: treeOf([]string{".sdkregen.yml", "packages: [{name: box, upstream: {registry: tf.my-corp.test/acme/box}}]"}), advice: "TF_TOKEN_TF_MY__CORP_TEST"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			setup, err := scaffold.Plan(t.Context(), scaffold.Request{Tree: c.tree, Dir: ".", Log: progress.Discard})
+			setup, err := planSetup(t.Context(), setupRequest{Tree: c.tree, Dir: ".", Log: progress.Discard})
 			if err != nil || len(setup.Files) == 0 {
 				t.Fatalf("got %v, %v; want a workflow", setup.Files, err)
 			}
@@ -82,7 +81,7 @@ func TestWhatEachKindOfRepositoryGets(t *testing.T) {
 }
 
 func TestTheConfigReadsBackAsTheFlagsSaid(t *testing.T) {
-	for want, request := range map[string]scaffold.Request{
+	for want, request := range map[string]setupRequest{
 		"box 1.10.0 git.example.test acme/pulumi-box  {tag}/schema.json sdk/ 2024": {Version: "v1.10", Settings: map[string]string{
 			"upstream": "https://git.example.test/acme/pulumi-box", "schema-path": "{tag}/schema.json", "tag-prefix": "sdk/", "sdk": "2024",
 		}},
@@ -93,7 +92,7 @@ func TestTheConfigReadsBackAsTheFlagsSaid(t *testing.T) {
 		if request.Dir, request.Log = ".", progress.Discard; request.Tree == nil {
 			request.Tree = treeOf()
 		}
-		setup, err := scaffold.Plan(t.Context(), request)
+		setup, err := planSetup(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,19 +10,19 @@ import (
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
 )
 
-// File is a file of the set-up, with its slash path from the repository's top.
-type File struct{ Path, Text string }
+// setupFile is a file of the set-up, with its slash path from the repository's top.
+type setupFile struct{ Path, Text string }
 
 // missingFiles returns those that init may write, as it overwrites nothing, not even a broken symlink.
-func missingFiles(tree fs.FS, files []File) []File {
-	return slices.DeleteFunc(slices.Clone(files), func(file File) bool {
+func missingFiles(tree fs.FS, files []setupFile) []setupFile {
+	return slices.DeleteFunc(slices.Clone(files), func(file setupFile) bool {
 		_, err := fs.Lstat(tree, file.Path)
 		return err == nil
 	})
 }
 
 // write creates files below the folder top: all of them, or none.
-func write(top string, files []File) error {
+func write(top string, files []setupFile) error {
 	root, err := os.OpenRoot(top)
 	if err != nil {
 		return err
@@ -40,7 +40,7 @@ func write(top string, files []File) error {
 	return nil
 }
 
-func create(root *os.Root, file File) error {
+func create(root *os.Root, file setupFile) error {
 	if err := root.MkdirAll(path.Dir(file.Path), 0o777); err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ type Review struct {
 
 // ReviewedSDK is one SDK that a pull request changes.
 type ReviewedSDK struct {
+	// Name is the SDK's folder, or its name on an index, as plain text.
+	Name string
 	// Title is safe Markdown for the section's heading.
 	Title string
 	// Folder is put before the report's paths.
@@ -36,7 +38,7 @@ func RenderReview(review Review, limit int) string {
 	}
 	overview := slices.Clone(review.Notices)
 	if len(reports) > 1 {
-		overview = append(overview, "**In all SDKs: "+summarize.MarkdownText(Total(reports).SDKVerdict())+"**")
+		overview = append(overview, "**In all SDKs: "+summarize.MarkdownText(Total(review.SDKs).SDKVerdict())+"**")
 	}
 	middle, footer := "", strings.TrimSuffix(review.Footer, "\n")+"\n"
 	for _, block := range overview {
@@ -66,10 +68,11 @@ func RenderReview(review Review, limit int) string {
 
 var bumps = []summarize.Bump{summarize.BumpNone, summarize.BumpPatch, summarize.BumpMinor, summarize.BumpMajor}
 
-// Total returns the findings, the files and the broken lines of all reports as one, with the largest bump.
-func Total(reports []*summarize.Report) *summarize.Report {
+// Total returns the findings, the files and the broken lines of all SDKs as one report, with the largest bump.
+func Total(sdks []ReviewedSDK) *summarize.Report {
 	sum := &summarize.Report{Bump: summarize.BumpNone, Impact: &summarize.Impact{}}
-	for _, report := range reports {
+	for _, sdk := range sdks {
+		report := sdk.Report
 		if report.Impact != nil {
 			sum.Impact.BrokenLines += report.Impact.BrokenLines
 			sum.Impact.UncertainLines += report.Impact.UncertainLines
