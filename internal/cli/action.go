@@ -25,7 +25,7 @@ func actionCommand(env *command.Env) *cobra.Command {
 		Use:    "action",
 		Short:  "Run as the GitHub Action, with its inputs in INPUT_ variables",
 		Hidden: true,
-		Args:   cobra.NoArgs,
+		Args:   noArguments,
 		RunE:   func(cmd *cobra.Command, _ []string) error { return runAction(cmd.Context(), env) },
 	}
 }

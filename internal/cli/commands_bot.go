@@ -20,22 +20,22 @@ func runCommand(env *command.Env) *cobra.Command {
 		Long: `Look for new upstream releases, regenerate each SDK that is behind in a scratch clone of
 origin's base branch, and open, update or close its pull request. Your checkout is not touched.`,
 		Example: "  sdkregen run\n  sdkregen run --package tls --to 5.5.1 --dry-run\n  sdkregen run --package tls@bridge --to 3.111.0\n  sdkregen run --local",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := runForEvent(cmd.Context(), *env, opts)
 			return err
 		},
 	}
 	scopeFlags(cmd, &opts.Scope)
-	cmd.Flags().StringVar(&opts.To, "to", "", "move to this `version`, whatever the config accepts")
+	cmd.Flags().StringVar(&opts.To, "to", "", "move to this `version`, even if the config would not accept it")
 	repoFlag(cmd, &opts.Repo)
 	cmd.Flags().StringVar(&opts.Base, "base", "", "the `branch` to upgrade (default: the config's, else the default branch)")
 	cmd.Flags().StringVar(&opts.Report, "report", "", "write the full report to this `file` (default: a temporary one)")
 	cmd.Flags().StringVar(&opts.PlanOut, "plan-out", "", "write the plan to this `file` for the publish command, and publish nothing")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the plan, and publish nothing")
 	cmd.Flags().BoolVar(&opts.Local, "local", false, "update the working tree; needs no GitHub repository or token")
-	cmd.MarkFlagsMutuallyExclusive("local", "dry-run")
-	cmd.MarkFlagsMutuallyExclusive("local", "plan-out")
+	exclusive(cmd, "local", "dry-run")
+	exclusive(cmd, "local", "plan-out")
 	return cmd
 }
 
@@ -47,7 +47,8 @@ func publishCommand(env *command.Env) *cobra.Command {
 		Long: `Carry out a plan. This runs nothing but git, and trusts nothing in the plan: it pushes only
 sdkregen's own branches, changes nothing under .github, and switches on auto-merge only
 where the config in the current folder asks for it.`,
-		Args: cobra.ExactArgs(1),
+		Example: "  sdkregen run --plan-out plan.json\n  sdkregen publish plan.json",
+		Args:    takes("one plan file", 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			_, err := publish.Run(cmd.Context(), *env, args[0], opts)
 			return err
@@ -63,10 +64,11 @@ where the config in the current folder asks for it.`,
 func checkCommand(env *command.Env) *cobra.Command {
 	var opts check.Options
 	cmd := &cobra.Command{
-		Use:   "check",
-		Short: "Say which SDKs are behind their upstream or their package index",
-		Long:  "Say which SDKs of the working tree are behind: generated ones, and those from a package index.\nIt runs nothing, and changes nothing in the working tree.",
-		Args:  cobra.NoArgs,
+		Use:     "check",
+		Short:   "Say which SDKs are behind their upstream or their package index",
+		Long:    "Say which SDKs of the working tree are behind: generated ones, and those from a package index.\nIt runs nothing, and changes nothing in the working tree.",
+		Example: "  sdkregen check\n  sdkregen check --package tls --format json",
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := check.Run(cmd.Context(), *env, opts)
 			return err
@@ -82,11 +84,12 @@ func verifyCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify",
 		Short: "Check that each SDK matches its pinned schema",
-		Long: `Run each package's committed or pinned schema through the embedded generator, and exit with 3
-when the API of the SDK in the working tree is another, or when Python cannot import it.
-A different spelling by another generator, and the requirements that go with it, pass.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return verify.Run(cmd.Context(), *env, opts) },
+		Long: `Generate each package's SDK from its pinned schema, in memory, and compare it with the SDK in
+the working tree. Exit with 3 when their APIs differ, or when Python cannot import the SDK.
+What only comes from another version of the generator, such as its requirements, does not count.`,
+		Example: "  sdkregen verify\n  sdkregen verify --package tls",
+		Args:    noArguments,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return verify.Run(cmd.Context(), *env, opts) },
 	}
 	scopeFlags(cmd, &opts.Scope)
 	return cmd
@@ -97,12 +100,14 @@ func reviewCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review --pull-request NUMBER",
 		Short: "Comment on someone's pull request with what it changes for the SDK's users",
-		Long: `Compare each Python SDK between a pull request's merge base and its head, print the report, and
-keep it up to date in one comment. That covers SDK folders, pins in Pulumi.yaml and releases from a package
-index, and the report names the lines of the program that break. The config is the base branch's, and nothing
-in the pull request is run. --fail-on also trips when an SDK moves and a side of it cannot be had.`,
+		Long: `Compare each Python SDK between a pull request's merge base and its head, print the report,
+and keep it up to date in one comment. That covers SDK folders, pins in Pulumi.yaml and releases
+from a package index, and the report names the lines of the program that break.
+
+The config is the base branch's, and nothing in the pull request is run. --fail-on also exits
+with 3 when an SDK moves but could not be compared.`,
 		Example: "  sdkregen review --pull-request 12\n  sdkregen review --pull-request 12 --sdk sdk/python --fail-on breaking --dry-run",
-		Args:    cobra.NoArgs,
+		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			_, err := reviewForEvent(cmd.Context(), *env, opts)
 			return err
@@ -115,7 +120,7 @@ in the pull request is run. --fail-on also trips when an SDK moves and a side of
 	cmd.Flags().StringVar(&opts.Report, "report", "", "also write the full report to this `file`")
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the report, and leave the comment alone")
 	programGateFlag(cmd, &opts.FailOn)
-	cmd.MarkFlagsMutuallyExclusive("sdk", "package")
+	exclusive(cmd, "sdk", "package")
 	return cmd
 }
 
@@ -133,13 +138,13 @@ only with --allow-code.`,
   sdkregen fleet --installations --format matrix`,
 		RunE: func(cmd *cobra.Command, args []string) error { return fleet.Run(cmd.Context(), *env, args, opts) },
 	}
-	cmd.Flags().StringArrayVar(&opts.Files, "from", nil, "take the repositories that this `file` lists")
-	cmd.Flags().StringSliceVar(&opts.Selection.Orgs, "org", nil, "take the repositories of this `organization`")
+	cmd.Flags().StringArrayVar(&opts.Files, "from", nil, "take the repositories that this `file` lists; repeat for more")
+	cmd.Flags().StringSliceVar(&opts.Selection.Orgs, "org", nil, "take the repositories of this `organization`; repeat for more")
 	cmd.Flags().BoolVar(&opts.Selection.Installations, "installations", false, "take every repository that the App is installed on")
-	cmd.Flags().StringSliceVar(&opts.Selection.Topics, "topic", nil, "of --org and --installations, take only those with this `topic`")
+	cmd.Flags().StringSliceVar(&opts.Selection.Topics, "topic", nil, "of --org and --installations, take only those with this `topic`; repeat for more")
 	cmd.Flags().BoolVar(&opts.Policy.AllowCode, "allow-code", false, "run the repositories' commands and provider plugins on this machine")
-	cmd.Flags().StringSliceVar(&opts.Policy.Hosts, "allow-host", nil, "let a repository name this `host` as a registry or in schema.url")
-	cmd.Flags().StringSliceVar(&opts.Policy.PrivateUpstreams, "allow-private-upstream", nil, "let public repositories publish the notes and API of this private upstream, as `OWNER/NAME`")
+	cmd.Flags().StringSliceVar(&opts.Policy.Hosts, "allow-host", nil, "let a repository name this `host` as a registry or in schema.url; repeat for more")
+	cmd.Flags().StringSliceVar(&opts.Policy.PrivateUpstreams, "allow-private-upstream", nil, "let public repositories publish the notes and API of this private upstream, as `OWNER/NAME`; repeat for more")
 	countFlag(cmd, &opts.Parallel, "parallel", "work on this `number` of repositories at a time", fleet.MaxParallel)
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "generate and compare, and publish nothing")
 	formatFlags(cmd, &opts.Format, &opts.MaxJobs)

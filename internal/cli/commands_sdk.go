@@ -14,7 +14,7 @@ import (
 func generateCommand(env *command.Env) *cobra.Command {
 	var opts generate.Options
 	cmd := &cobra.Command{
-		Use:   "generate SCHEMA --out DIR",
+		Use:   "generate SCHEMA --out FOLDER",
 		Short: "Generate the Python SDK of a schema",
 		Long: `Generate the Python SDK of a Pulumi schema (JSON or YAML, gzipped or not).
 
@@ -22,7 +22,7 @@ Over an older SDK, generated files that no longer exist are removed, everything 
 and so is a version placeholder. It refuses to overwrite a hand-written file or an uncommitted
 edit, and to write an SDK that Python cannot import. A failure leaves the folder as it was.`,
 		Example: "  sdkregen generate schema.json --out sdk/python --version 5.5.1",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes("one schema", 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return generate.Run(cmd.Context(), *env, args[0], opts)
 		},
@@ -42,14 +42,14 @@ func diffCommand(env *command.Env) *cobra.Command {
 		Short: "Say what changed between two SDKs, for the people who use them",
 		Long: `Say what changed between two Pulumi Python SDKs: what breaks, what is new, and which files differ.
 
-Each side is a folder, a wheel, a source distribution, a schema, REF:PATH for a folder or
-schema in git, or NAME==VERSION for a release on a package index. Nothing in them is run.`,
+Each side, OLD or NEW, is a folder, a wheel, a source distribution, a schema, REF:PATH for a folder
+or schema in git, or NAME==VERSION for a release on a package index. Nothing in them is run.`,
 		Example: `  sdkregen diff v5.4.0:sdk/python sdk/python
   sdkregen diff pulumi-tls==4.11.4 pulumi-tls==5.0.0
   sdkregen diff old.whl new.whl --format html -o report.html
   sdkregen diff main:schema.json schema.json --fail-on breaking
   sdkregen diff main:schema.json schema.json --language go --language java`,
-		Args: cobra.ExactArgs(2),
+		Args: takes("two sides, OLD and NEW", 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return diff.Run(cmd.Context(), *env, args[0], args[1], opts)
 		},
@@ -65,17 +65,18 @@ func impactCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "impact [OLD NEW] [DIR]",
 		Short: "Say which lines of your program an upgrade breaks, and mend them",
-		Long: `Say which lines of the Python program in DIR (default: here) break when an SDK goes from OLD to NEW.
-The sides are those of diff. None of the program is run, and neither Python nor a cloud is needed.
+		Long: `Say which lines of the Python program in DIR (default: here) break when an SDK goes from OLD
+to NEW. Those two sides are as for diff. The program is not run, and neither Python nor a cloud
+account is needed.
 
-Without sides, do that for each SDK that the project uses, from its version to the latest, and name the
-highest release that breaks nothing.`,
+Without sides, do that for each SDK that the project uses, from its version to the latest, and
+name the highest release that breaks nothing.`,
 		Example: `  sdkregen impact
   sdkregen impact --package pulumi-tls --to 5.0.0 --fix
   sdkregen impact --current
   sdkregen impact pulumi-tls==4.11.4 pulumi-tls==5.0.0 infra --fail-on used
   sdkregen impact HEAD:sdks/random sdks/random --fix --dry-run`,
-		Args: cobra.MaximumNArgs(3),
+		Args: takes("at most OLD, NEW and DIR", 0, 1, 2, 3),
 		RunE: func(cmd *cobra.Command, args []string) error { return impact.Run(cmd.Context(), *env, args, opts) },
 	}
 	compareFlags(cmd, &opts.Compare)
@@ -84,9 +85,9 @@ highest release that breaks nothing.`,
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "with --fix, print a patch and edit nothing")
 	cmd.Flags().StringSliceVar(&opts.Packages, "package", nil, "without sides, only this SDK, as `NAME` or PATH:NAME; repeat for more")
 	cmd.Flags().StringVar(&opts.To, "to", "", "without sides, compare with this `version` instead of the latest")
-	cmd.Flags().BoolVar(&opts.Current, "current", false, "check the program against the SDKs that it has now")
-	cmd.MarkFlagsMutuallyExclusive("current", "to")
-	cmd.MarkFlagsMutuallyExclusive("current", "fix")
+	cmd.Flags().BoolVar(&opts.Current, "current", false, "without sides, check the program against the SDKs that it has now")
+	exclusive(cmd, "current", "to")
+	exclusive(cmd, "current", "fix")
 	return cmd
 }
 
@@ -95,8 +96,8 @@ func compareFlags(cmd *cobra.Command, opts *compare.Options) {
 	choiceFlag(cmd, &opts.Format, "format", "the report's `form`", "text", "listing", "patch", "markdown", "json", "html")
 	cmd.Flags().StringVarP(&opts.Output, "output", "o", "", "write the report to this `file`")
 	cmd.Flags().StringVar(&opts.Config, "config", "", "the config `file` with rule levels (default: the nearest .sdkregen.yml)")
-	cmd.Flags().StringVar(&opts.OldVersion, "old-version", "", "the `version` of OLD, where it does not say itself")
-	cmd.Flags().StringVar(&opts.NewVersion, "new-version", "", "the `version` of NEW, where it does not say itself")
+	cmd.Flags().StringVar(&opts.OldVersion, "old-version", "", "the `version` of OLD, where it does not state one")
+	cmd.Flags().StringVar(&opts.NewVersion, "new-version", "", "the `version` of NEW, where it does not state one")
 	referenceFlag(cmd, &opts.References)
 	cmd.Flags().BoolVar(&opts.AllFiles, "all-files", false, "between sides of different kinds, also list the packaging files that only one has")
 	cmd.Flags().BoolVar(&opts.IgnoreCR, "ignore-cr-at-eol", false, "read CRLF line ends as LF")

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ No file is overwritten, and no network is used.`,
 		Example: `  sdkregen init
   sdkregen init --upstream pulumi/pulumi-tls --schema-path provider/cmd/pulumi-resource-tls/schema.json
   sdkregen init --registry hashicorp/random`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			for _, setting := range initSettings {
 				value, _ := cmd.Flags().GetString(setting.name)
@@ -60,17 +59,13 @@ func demoCommand(env *command.Env) *cobra.Command {
 	var opts demo.Options
 	cmd := &cobra.Command{
 		Use:   "demo [OLD_SCHEMA NEW_SCHEMA]",
-		Short: "Run the whole pass against a local GitHub, with no network or account",
-		Long: `Start a local GitHub, publish a release of a sample provider, run the real pass and show the
+		Short: "Show a whole upgrade on a local GitHub, with no network or account",
+		Long: `Start a local GitHub, publish a release of a sample provider, do what run does and show the
 pull request. Then publish another, which breaks a line of the sample program, and show the update
 with its mend. Given two schemas, use those.`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 0 && len(args) != 2 {
-				return errors.New("demo takes two schemas, or none")
-			}
-			return nil
-		},
-		RunE: func(cmd *cobra.Command, args []string) error { return demo.Run(cmd.Context(), *env, args, opts) },
+		Example: "  sdkregen demo\n  sdkregen demo old/schema.json new/schema.json --keep try-it",
+		Args:    takes("two schemas or none", 0, 2),
+		RunE:    func(cmd *cobra.Command, args []string) error { return demo.Run(cmd.Context(), *env, args, opts) },
 	}
 	cmd.Flags().StringVar(&opts.Keep, "keep", "", "leave the repository, with the pull request's branch, in this new `folder`")
 	referenceFlag(cmd, &opts.References)

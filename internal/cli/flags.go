@@ -15,7 +15,7 @@ import (
 func scopeFlags(cmd *cobra.Command, scope *command.Scope) {
 	cmd.Flags().StringVar(&scope.Config, "config", "", "the config `file` (default: .sdkregen.yml)")
 	cmd.Flags().StringSliceVar(&scope.Packages, "package", nil, "only this package, as `NAME` or PATH:NAME, with @bridge for its bridge alone; repeat for more")
-	cmd.Flags().StringArrayVar(&scope.Settings, "set", nil, "lay a setting over the config, as `NAME=VALUE`; repeat for more")
+	cmd.Flags().StringArrayVar(&scope.Settings, "set", nil, "override a setting of the config, as `NAME=VALUE`; repeat for more")
 }
 
 func repoFlag(cmd *cobra.Command, repo *string) {
@@ -27,7 +27,7 @@ func referenceFlag(cmd *cobra.Command, files *[]string) {
 }
 
 func programGateFlag(cmd *cobra.Command, failOn *string) {
-	choiceFlag(cmd, failOn, "fail-on", "exit with 3 if the program uses a breaking change, or on any change of this `level` or a more severe one", command.ProgramGates()...)
+	choiceFlag(cmd, failOn, "fail-on", "exit with 3 on a change of this `level` or a more severe one, or with \"used\" on a breaking change that the program uses", command.ProgramGates()...)
 }
 
 // formatFlags adds the flags of the commands that can feed a matrix job.
@@ -78,4 +78,27 @@ func checkWords(allowed []string, words ...string) error {
 		return fmt.Errorf("use one of %s", strings.Join(allowed, ", "))
 	}
 	return nil
+}
+
+// takes refuses any other number of arguments than one of counts. what describes them, for the error.
+func takes(what string, counts ...int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if !slices.Contains(counts, len(args)) {
+			return fmt.Errorf("%s takes %s, but got %d", cmd.Name(), what, len(args))
+		}
+		return nil
+	}
+}
+
+var noArguments = takes("no arguments", 0)
+
+// exclusive refuses two flags together, in plainer words than cobra's.
+func exclusive(cmd *cobra.Command, one, other string) {
+	cmd.MarkFlagsMutuallyExclusive(one, other) // for completion
+	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
+		if cmd.Flags().Changed(one) && cmd.Flags().Changed(other) {
+			return fmt.Errorf("--%s and --%s cannot be used together", one, other)
+		}
+		return nil
+	})
 }

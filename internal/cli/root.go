@@ -18,8 +18,8 @@ func rootCommand(env *command.Env) *cobra.Command {
 Python SDK, and opens or updates a pull request whose body is the changelog. It also says
 which lines of your program an upgrade breaks, for generated SDKs and those from PyPI.
 
-Exit codes: 0 done or nothing to do, 1 the run failed, 2 bad usage, config or input,
-3 a gate tripped.`,
+Exit codes: 0 done or nothing to do; 1 the run failed; 2 bad usage, config or input;
+3 --fail-on or verify found something.`,
 		Version:       versionLine(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -45,9 +45,6 @@ func execute(ctx context.Context, env *command.Env, args []string) (err error) {
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := cmd.ValidateRequiredFlags(); err != nil {
-			return err
-		}
-		if err := cmd.ValidateFlagGroups(); err != nil {
 			return err
 		}
 		directory, _ := cmd.Flags().GetString("directory")

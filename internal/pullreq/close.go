@@ -59,5 +59,5 @@ func (j *job) ownPull(ctx context.Context) (*pull, error) {
 		}
 	}
 	return nil, fault.Input("the plan names #%d, which is not sdkregen's pull request for %s", j.step.Number, j.branchName).
-		Hint("make the plan again")
+		Hint(planAgain)
 }

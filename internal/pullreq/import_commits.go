@@ -25,7 +25,7 @@ func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
 		return nil, err
 	}
 	if err := j.clone.Unpack(ctx, j.step.Propose.Pack); err != nil {
-		return nil, fault.Input("the plan's files are damaged: %w", err).Hint("make the plan again")
+		return nil, fault.Input("the plan's files are damaged: %w", err).Hint(planAgain)
 	}
 	before, err := j.clone.TreeID(ctx, j.step.Propose.BaseCommit)
 	if err != nil {
@@ -56,7 +56,7 @@ func (j *job) importCommits(ctx context.Context) ([]stamp, error) {
 func (j *job) fetchBase(ctx context.Context) error {
 	planned, tip := j.step.Propose.BaseCommit, j.branches.Tips[j.step.Base]
 	if tip == "" {
-		return fault.Input("the base branch %q does not exist", j.step.Base).Hint("make the plan again")
+		return fault.Input("the base branch %q does not exist", j.step.Base).Hint(planAgain)
 	}
 	if tip == planned {
 		return j.clone.Fetch(ctx, planned)
@@ -69,7 +69,7 @@ func (j *job) fetchBase(ctx context.Context) error {
 		return err
 	}
 	if common != planned {
-		return fault.Input("the plan starts from %s, which is not on %s", planned, j.step.Base).Hint("make the plan again")
+		return fault.Input("the plan starts from %s, which is not on %s", planned, j.step.Base).Hint(planAgain)
 	}
 	if err := j.clone.Fetch(ctx, planned); err != nil {
 		return err

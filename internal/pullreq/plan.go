@@ -15,6 +15,8 @@ const (
 	planFormat = 2
 	// maxPlanSize bounds a plan file. Rewriting all of the largest SDK takes about 70 MB.
 	maxPlanSize = 512 << 20
+	// planAgain is the hint for a plan that does not fit the repository.
+	planAgain = "make the plan again with `sdkregen run --plan-out`"
 )
 
 // Plan is everything that a pass wants to write. It holds data only, and publishing trusts none of it.

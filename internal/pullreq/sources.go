@@ -231,7 +231,7 @@ func (j *job) verifiedSources(ctx context.Context, tip string, found branchCommi
 	}
 	below, err := j.applySources(ctx, proposal.BaseCommit, tip, found, proposal.Sources)
 	if _, conflicts := errors.AsType[*replayConflict](err); conflicts || err == nil && below.tree != proposal.Sources.Tree {
-		return below, fault.Input("the plan starts from files that the commits on %s do not give", j.branchName).Hint("make the plan again")
+		return below, fault.Input("the plan starts from files that the commits on %s do not give", j.branchName).Hint(planAgain)
 	}
 	return below, err
 }

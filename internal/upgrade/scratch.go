@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/sdkregen/sdkregen/internal/project"
+	"github.com/sdkregen/sdkregen/internal/sys/fault"
 	"github.com/sdkregen/sdkregen/internal/sys/git"
 	"github.com/sdkregen/sdkregen/regen/safewrite"
 )
@@ -60,11 +61,11 @@ func NewScratch(ctx context.Context, root string, pkg project.Package, environ [
 		folder, err = filepath.EvalSymlinks(folder)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("make a scratch folder: %w", err)
+		return nil, fault.Failed("cannot make a scratch folder: %w", err).Hint("set TMPDIR to a folder that can be written")
 	}
 	s.Dir = filepath.Join(folder, "repo")
 	if err := s.fill(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("copy the working tree: %w", err), s.Close())
+		return nil, errors.Join(fmt.Errorf("cannot copy the working tree: %w", err), s.Close())
 	}
 	return s, nil
 }

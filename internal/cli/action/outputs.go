@@ -75,7 +75,7 @@ func (o Outputs) Set(getenv func(string) string) error {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		// The library ends each value with the same line, so a value with lines could set other outputs.
 		if strings.ContainsAny(values[name], "\r\n") {
-			problems = append(problems, fault.Failed("the output %s has a line break, so it was not set", name))
+			problems = append(problems, fault.Failed("the output %s has a line break, so it was not set", name).Hint("check the inputs and the folder names for line breaks"))
 		} else if err := recoverAsError(func() { runner.SetOutput(name, values[name]) }); err != nil {
 			return fault.Failed("cannot set the outputs: %w", err).Hint("GITHUB_OUTPUT must name a file that can be written")
 		}

@@ -23,7 +23,7 @@ func AddSummary(getenv func(string) string, render func(limit int) string) error
 		room -= int(info.Size())
 	}
 	if room < margin {
-		return errors.New("the step summary is full")
+		return errors.New("the step summary is full, so the report is left out of it")
 	}
 	summary, runner := render(room), githubactions.New(githubactions.WithGetenv(getenv))
 	if err := recoverAsError(func() { runner.AddStepSummary(summary) }); err != nil {

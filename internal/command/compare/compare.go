@@ -77,7 +77,7 @@ func (p *Pair) Compare(ctx context.Context, settings summarize.Options) (*summar
 	report, err := summarize.Compare(interruptible(ctx, old.files), interruptible(ctx, current.files), settings)
 	task.Finish()
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fault.Input("cannot read %q in %s: %w", unreadable.Path, places, unreadable.Err)
+		return nil, fault.Input("cannot read %q in %s: %w", unreadable.Path, places, unreadable.Err).Hint("make it readable, or move it out of that folder")
 	}
 	if err == nil && old.packaging != current.packaging && !p.opts.AllFiles {
 		hidden := HidePackaging(report, old.files, current.files)

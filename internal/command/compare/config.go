@@ -15,7 +15,7 @@ import (
 func NearestConfig(env command.Env, named string) (config.Config, error) {
 	if named != "" {
 		if _, err := os.Stat(env.Path(named)); err != nil {
-			return config.Config{}, fault.Input("--config %s does not exist", named)
+			return config.Config{}, fault.Input("--config %s does not exist", named).Hint("check the path, or leave the flag out to use the nearest %s", config.FileName)
 		}
 		top, dir := command.CheckoutOf(filepath.Dir(env.Path(named)))
 		return config.Load(os.DirFS(top), dir, path.Join(dir, filepath.Base(named)))

@@ -63,7 +63,10 @@ func WriteOutput(env command.Env, name string, write func(w io.Writer, color boo
 	if err := write(&content, false); err != nil {
 		return err
 	}
-	return command.ReplaceFile(env.Path(name), content.Bytes())
+	if err := command.ReplaceFile(env.Path(name), content.Bytes()); err != nil {
+		return fault.Failed("cannot write %s: %w", name, err).Hint("name another file with --output")
+	}
+	return nil
 }
 
 // isOpenAs recognizes a name such as /dev/stdout. Replacing the file behind it would lose

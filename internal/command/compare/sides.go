@@ -112,7 +112,7 @@ func openSide(ctx context.Context, env command.Env, s *Side) error {
 		return err
 	}
 	if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
-		return fault.Input("cannot read %s: %w", s.name, unreadable.Err)
+		return fault.Input("cannot read %s: %w", s.name, unreadable.Err).Hint(sideHint)
 	}
 	return err
 }

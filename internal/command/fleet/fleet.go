@@ -96,7 +96,7 @@ func (f *fleet) inParallel(ctx context.Context, title string, count int, work fu
 func (f *fleet) visit(ctx context.Context, m member) (rows []tableRow) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it"))
+			rows = m.failures(fault.Failed("sdkregen has a bug: %v", cause).Hint("please report it with the command that you ran"))
 		}
 	}()
 	if m.skipReason != "" {
@@ -119,7 +119,7 @@ func (f *fleet) visit(ctx context.Context, m member) (rows []tableRow) {
 // unlessExhausted leaves GitHub alone once a client's rate limit has outlasted the longest wait.
 func (f *fleet) unlessExhausted(client *ghclient.Client, work func() error) error {
 	if _, exhausted := f.exhausted.Load(client); exhausted {
-		return fault.Failed("not tried, because GitHub's rate limit is used up")
+		return fault.Failed("not tried, because GitHub's rate limit is used up").Hint("run again once the limit is reset")
 	}
 	err := work()
 	if errors.Is(err, ghclient.ErrRateLimited) {

@@ -41,7 +41,7 @@ func (p Policy) checkPackage(pkg project.Package, settings config.Config) error 
 	for _, address := range addresses {
 		parsed, err := url.Parse(address)
 		if err != nil {
-			return fault.Input("it names an address that is no URL")
+			return fault.Input("it names an address that is no URL").Hint("check registry-url and schema.url in its %s", config.FileName)
 		}
 		if address != "" && !containsFold(p.Hosts, parsed.Host) {
 			return fault.Input("it would fetch from %s, which this run does not allow", parsed.Host).

@@ -36,7 +36,7 @@ func (p *program) fix(ctx context.Context, env command.Env, opts Options, compar
 			}
 		}
 		if shared := p.firstShared(fresh); shared != "" {
-			env.Log.Warnf("an SDK's mends are left out, because %s may also run with another copy of it; to make them anyway, give impact both sides", p.shown(shared))
+			env.Log.Warnf("an SDK's mends are left out, because %s may also run with another copy of it; to make them anyway, give impact the two sides, OLD and NEW", p.shown(shared))
 			continue
 		}
 		mended, err := p.mend(fresh.report)
@@ -121,7 +121,7 @@ func (p *program) remember(name string) error {
 	}
 	content, err := p.root.ReadFile(name)
 	if err != nil {
-		return fault.Failed("cannot read %s, so nothing was mended: %w", p.shown(name), err)
+		return fault.Failed("cannot read %s, so nothing was mended: %w", p.shown(name), err).Hint("make it readable, and run the command again")
 	}
 	p.original[name], p.mended[name] = content, content
 	return nil

@@ -60,7 +60,7 @@ func Run(ctx context.Context, env command.Env, args []string, opts Options) erro
 			return err
 		}
 		if finished > 0 {
-			env.Log.Infof("finished writing %d files of a run that was stopped", finished)
+			env.Log.Warnf("an earlier run stopped half-way, and the rest of its changes are now written")
 		}
 	}
 	if len(sides) == 0 {

@@ -41,7 +41,7 @@ func openProgram(ctx context.Context, env command.Env, top, dir string, settings
 	maps.DeleteFunc(hidden, func(name string, _ bool) bool { return project.Within(dir, name) })
 	root, err := os.OpenRoot(top)
 	if err != nil {
-		return nil, fault.Input("cannot read the program: %w", err)
+		return nil, fault.Input("cannot read the program: %w", err).Hint("name a folder that you may read")
 	}
 	return &program{root: root, dir: dir, settings: settings, hidden: hidden, original: regen.Files{}, mended: regen.Files{}}, nil
 }

@@ -54,7 +54,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		}
 	}
 	if len(untidy) > 0 {
-		err = errors.Join(err, fault.Gate("the SDK has modules that its schema no longer gives: %s", strings.Join(untidy, ", ")).
+		err = errors.Join(err, fault.Gate("the SDK of %s has modules that its schema no longer gives", strings.Join(untidy, ", ")).
 			Hint("delete them with `git rm`; a generator that writes over the old SDK leaves them there"))
 	}
 	if len(broken) > 0 {
@@ -62,7 +62,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 			Hint("regenerate it; if the fault stays, it is in the schema or in a hand-written module"))
 	}
 	if len(stale) > 0 {
-		err = errors.Join(err, fault.Gate("the SDK is not what the schema says: %s", strings.Join(stale, ", ")).
+		err = errors.Join(err, fault.Gate("the SDK of %s does not match its schema", strings.Join(stale, ", ")).
 			Hint("regenerate it; where .gitignore covers its folder, commit new files with `git add --force`"))
 	}
 	return err
