@@ -219,6 +219,14 @@ func TestAFolderInsteadOfAPackage(t *testing.T) {
 	}
 }
 
+func TestAPinsNameStandsForItsPackage(t *testing.T) {
+	s := newScene(t, removeStop)
+	req := s.request()
+	req.Scope.Packages = []string{"cloud@bridge"}
+	s.run(req)
+	s.expectComments(stopRemoved)
+}
+
 func TestBadRequests(t *testing.T) {
 	s := newScene(t, removeStop)
 	for want, misuse := range map[string]func(*review.Request){

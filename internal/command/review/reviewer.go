@@ -157,7 +157,7 @@ func (r *reviewer) selectMoves(moves []move) ([]move, error) {
 		return moves, nil
 	}
 	var names, folders []string
-	for _, id := range r.req.Scope.Packages {
+	for _, id := range r.req.Scope.PackageIDs() {
 		chosen, err := detect.Select(r.declared, id)
 		if err == nil {
 			names, folders = append(names, chosen[0].ID()), append(folders, chosen[0].SDK)
