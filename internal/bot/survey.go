@@ -29,10 +29,8 @@ func (p *pass) planPin(ctx context.Context, pkg project.Package, pin project.Pin
 		return err
 	}
 	if len(decisions) == 0 {
-		step := pullreq.Step{Subject: state.Subject, From: project.VersionText(state.Pinned), Reason: "The upstream has no release that the config accepts."}
-		if step.From != "" {
-			step.Reason = "Up to date at " + step.From + "."
-		}
+		pinned := project.VersionText(state.Pinned)
+		step := pullreq.Step{Subject: state.Subject, From: pinned, Reason: NothingDue(pinned)}
 		decisions = append(decisions, pullreq.Decision{Step: step})
 	}
 	var failures []error

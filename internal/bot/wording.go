@@ -22,6 +22,14 @@ const (
 		"Close this pull request to skip the version. Comment `/sdkregen help` for commands.</sub>"
 )
 
+// NothingDue is the sentence for a pin with no upgrade to make. pinned is "" where there is no pin yet.
+func NothingDue(pinned string) string {
+	if pinned == "" {
+		return "The upstream has no release that the config accepts."
+	}
+	return "Up to date at " + pinned + "."
+}
+
 func (c change) content() prbody.Content {
 	pkg, move := c.result.Package, c.result.Move
 	return prbody.Content{

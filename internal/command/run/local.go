@@ -22,7 +22,7 @@ func runLocal(ctx context.Context, env command.Env, tree command.WorkingTree, sc
 	for _, local := range done {
 		result := command.ResultOf(local.Package, nil)
 		if change := local.Change; change == nil {
-			env.Print(fmt.Sprintf("%s: Up to date at %s.\n", local.Package, local.Pinned))
+			env.Print(local.Package + ": " + bot.NothingDue(local.Pinned) + "\n")
 		} else {
 			result, changes = command.ResultOf(local.Package, change.Report), append(changes, *change)
 			result.NewVersion = change.NewVersion
