@@ -71,7 +71,7 @@ func (f File) pair() analysis.Pair {
 func checkRules(opts Options) error {
 	for _, id := range slices.Concat(slices.Sorted(maps.Keys(opts.Rules)), slices.Sorted(maps.Keys(opts.Accept))) {
 		if rules.Get(rules.ID(id)) == nil {
-			return inputError{fmt.Errorf("there is no rule %q", id)}
+			return inputError{fmt.Errorf("there is no rule %q: summarize.Rules lists them", id)}
 		}
 		if level, set := opts.Rules[id]; set && level != off && !slices.Contains(rules.Levels, rules.Level(level)) {
 			return inputError{fmt.Errorf("rule %s cannot have the level %q: use breaking, warning, addition, info or off", id, level)}

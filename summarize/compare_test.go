@@ -134,7 +134,7 @@ func TestFilesThatCannotBeComparedAreRefused(t *testing.T) {
 		`"long" is too large to compare: it has more than 8000000 lines`: filesOf("long", strings.Repeat("\n", 8_000_001)),
 	} {
 		_, err := summarize.Compare(filesOf("long", ""), sdk, summarize.Options{})
-		if !errors.Is(err, summarize.ErrInvalidInput) || err.Error() != want {
+		if !errors.Is(err, summarize.ErrInvalidInput) || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want invalid input: %s", err, want)
 		}
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"net"
 
 	"github.com/sdkregen/sdkregen/internal/cli/action"
 	"github.com/sdkregen/sdkregen/internal/sys/fault"
@@ -20,7 +21,11 @@ func exit(ctx context.Context, log progress.Log, err error) int {
 		showError(log, "interrupted; the next run picks up from here")
 		return int(fault.RunFailed)
 	}
-	showError(log, err.Error())
+	if _, isNetwork := errors.AsType[*net.OpError](err); isNetwork && !fault.HasHint(err) {
+		showError(log, fault.Failed("%w", err).Hint("check the address and the network; behind a proxy, set HTTPS_PROXY").Error())
+	} else {
+		showError(log, err.Error())
+	}
 	kind, known := fault.KindOf(err)
 	// The public packages have errors of their own for input that is at fault.
 	if !known && (errors.Is(err, regen.ErrInvalidSchema) || errors.Is(err, summarize.ErrInvalidInput)) {

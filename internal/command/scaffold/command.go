@@ -41,7 +41,7 @@ func Run(ctx context.Context, env command.Env, opts Options) error {
 		env.Log.Infof("found %s (%s): schema %s, SDK in %s", pkg.ID(), pkg.Kind, pkg.SchemaFile, pkg.SDK)
 	}
 	if setup.ReviewedProjects > 0 {
-		env.Log.Infof("found Pulumi projects in Python whose SDKs other pull requests move: %d", setup.ReviewedProjects)
+		env.Log.Infof("found Pulumi projects in Python (%d), so the pull requests that update their SDKs get a review", setup.ReviewedProjects)
 	}
 	env.Log.Warnf("sdkregen/sdkregen@v1 is not published: in the workflow, put the address of your copy after `uses:`")
 	missing := missingFiles(tree, setup.Files)

@@ -67,7 +67,7 @@ func Packages(search project.Search) ([]project.Package, error) {
 	}
 	return nil, fault.Input("there is %w in %s", ErrNoPackage, place).
 		Hint("sdkregen looks for a bridged provider (provider/go.mod), a Pulumi.yaml with packages, or a %s that names an upstream and its schema; "+
-			"a native provider has no upstream, and needs only verify and review", config.FileName)
+			"a native provider has no upstream, and needs only verify and review; for SDKs from a package index, use check, impact and review", config.FileName)
 }
 
 // addPackage refuses a package whose name or SDK another has, unless the config defines that other one.

@@ -4,6 +4,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // Kind says why a run stopped. Its value is the process's exit code.
@@ -15,6 +16,8 @@ const (
 	BadInput    Kind = 2
 	GateTripped Kind = 3
 )
+
+const hintPrefix = "\n  hint: "
 
 // Error is a failure with a kind. Its text gives the place and the cause, then the next step.
 type Error struct {
@@ -47,7 +50,7 @@ func (e *Error) Error() string {
 	if e.hint == "" {
 		return e.cause.Error()
 	}
-	return e.cause.Error() + "\n  hint: " + e.hint
+	return e.cause.Error() + hintPrefix + e.hint
 }
 
 func (e *Error) Unwrap() error { return e.cause }
@@ -59,3 +62,6 @@ func KindOf(err error) (Kind, bool) {
 	}
 	return RunFailed, false
 }
+
+// HasHint reports whether err, or an error that it quotes, gives a next step.
+func HasHint(err error) bool { return strings.Contains(err.Error(), hintPrefix) }

@@ -113,7 +113,7 @@ func readAll(sources []*source, started func()) error {
 				return err
 			}
 			if s.parsed != nil && (definitions.Add(int64(len(s.parsed.Defs))) > maxDefinitions || properties.Add(int64(s.parsed.Properties)) > maxProperties) {
-				return fmt.Errorf("the API is %w: the files that differ have more than %d definitions or %d properties",
+				return fmt.Errorf("the API is %w: the files that differ have more than %d definitions or %d properties; the listing and the patch still work",
 					treediff.ErrTooLarge, maxDefinitions, maxProperties)
 			}
 		}

@@ -154,7 +154,7 @@ func CompareLines(before, after *Content) (linediff.Diff, error) {
 	defer TakeTurn(before.Size + after.Size)()
 	diff, err := linediff.Compare(before.Reader, after.Reader)
 	if errors.Is(err, linediff.ErrTooManyLines) {
-		return diff, fmt.Errorf("%q is %w: %w", cmp.Or(after.Entry.Path, before.Entry.Path), ErrTooLarge, err)
+		return diff, fmt.Errorf("%q is %w: %w; move it out of the SDK", cmp.Or(after.Entry.Path, before.Entry.Path), ErrTooLarge, err)
 	}
 	return diff, err
 }

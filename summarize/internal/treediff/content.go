@@ -83,7 +83,7 @@ func (c *Content) startFile() error {
 
 func (c *Content) checkSize(limit int64) error {
 	if c.Size > limit {
-		return fmt.Errorf("%q is %w: it has more than %d MiB", c.Entry.Path, ErrTooLarge, limit>>20)
+		return fmt.Errorf("%q is %w: it has more than %d MiB; move it out of the SDK", c.Entry.Path, ErrTooLarge, limit>>20)
 	}
 	return nil
 }
