@@ -119,12 +119,17 @@ func remove(root *os.Root, name string) error {
 		return err
 	}
 	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-		// Remove would take a link to a folder, however full that is.
-		if info, err := root.Lstat(folder); err != nil || !info.IsDir() || root.Remove(folder) != nil {
+		if !removeIfEmpty(root, folder) {
 			break
 		}
 	}
 	return nil
+}
+
+// removeIfEmpty leaves a link to a folder alone, which Remove would take however full the folder is.
+func removeIfEmpty(root *os.Root, folder string) bool {
+	info, err := root.Lstat(folder)
+	return err == nil && info.IsDir() && root.Remove(folder) == nil
 }
 
 // readGenerated returns nothing for a missing or damaged record, which only makes the checks stricter.
