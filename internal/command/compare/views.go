@@ -3,6 +3,7 @@ package compare
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"io/fs"
@@ -97,21 +98,46 @@ func withLF(files fs.FS, converts func(name string) bool) fs.FS {
 		// The first Read reports an error of Peek again.
 		start, _ := content.Peek(content.Size())
 		if bytes.Contains(start, []byte("\r\n")) && bytes.IndexByte(start, 0) < 0 && converts(name) {
-			return filteredFile{file: file, content: lfReader{source: content}}, nil
+			return convertedFile{File: filteredFile{File: file, content: lfReader{source: content}}, files: files, name: name}, nil
 		}
-		return filteredFile{file: file, content: content}, nil
+		return filteredFile{File: file, content: content}, nil
 	}}
 }
 
-// filteredFile is a file that is read through something else. Its Stat has the size on disk.
+// filteredFile is a file that is read through something else.
 type filteredFile struct {
-	file    fs.File
+	fs.File
 	content io.Reader
 }
 
 func (f filteredFile) Read(p []byte) (int, error) { return f.content.Read(p) }
-func (f filteredFile) Stat() (fs.FileInfo, error) { return f.file.Stat() }
-func (f filteredFile) Close() error               { return f.file.Close() }
+
+// convertedFile is a file that is read with LF line ends.
+type convertedFile struct {
+	fs.File
+	files fs.FS
+	name  string
+}
+
+// Stat reads the file once more for its size after conversion, which equality, renames and a patch's ids go by.
+func (f convertedFile) Stat() (fs.FileInfo, error) {
+	const pastEveryLimit = 2 << 30
+	again, err := f.files.Open(f.name)
+	if err != nil {
+		return nil, err
+	}
+	defer again.Close()
+	size, readErr := io.Copy(io.Discard, io.LimitReader(lfReader{source: bufio.NewReader(again)}, pastEveryLimit))
+	info, err := f.File.Stat()
+	return resizedInfo{FileInfo: info, size: size}, cmp.Or(readErr, err)
+}
+
+type resizedInfo struct {
+	fs.FileInfo
+	size int64
+}
+
+func (i resizedInfo) Size() int64 { return i.size }
 
 // lfReader drops each CR that an LF follows.
 type lfReader struct{ source *bufio.Reader }
