@@ -193,7 +193,7 @@ func TestHugeFilesAreRefusedUnread(t *testing.T) {
 	_, lockErr := c.try(v390)
 	_, schemaErr := readCommitted(os.DirFS(c.root), "schema.json")
 	const hint = "\n  hint: check that it is the right file"
-	const want = "uv.lock is larger than the limit of 64 MiB" + hint + "\nschema.json is larger than the limit of 512 MiB" + hint
+	const want = "uv.lock is larger than the limit of 16 MiB" + hint + "\nschema.json is larger than the limit of 512 MiB" + hint
 	if got := fmt.Sprint(errors.Join(lockErr, schemaErr)); got != want || c.read("Pulumi.yaml") != randomProject(", 3.7.2") {
 		t.Errorf("got %q and\n%s", got, c.read("Pulumi.yaml"))
 	}
