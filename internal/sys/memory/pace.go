@@ -8,7 +8,7 @@ import (
 )
 
 // minGarbage is how much garbage may always pile up. Most commands end below it, and collecting would cost them a fifth of their time.
-const minGarbage = 192 << 20
+const minGarbage = 160 << 20
 
 // plentyBelow is the live memory up to which time counts for more than memory. Below it, 70% more garbage saves a tenth of the time.
 const plentyBelow = 800 << 20
