@@ -33,7 +33,7 @@ func (r *Reader) annotation(tokens pytoken.Tokens) annotation {
 	}
 	r.scratch = r.scratch[:0]
 	for i := range tokens {
-		r.scratch = append(r.scratch, tokens[i].Text...)
+		r.scratch = append(append(r.scratch, tokens[i].Text...), 0) // no source holds a NUL, so tokens cannot run together
 	}
 	if known, ok := r.annotations[string(r.scratch)]; ok {
 		return known
@@ -42,7 +42,8 @@ func (r *Reader) annotation(tokens pytoken.Tokens) annotation {
 	var a annotation
 	a.typ = r.unwrap(tokens, &a, 0)
 	a.shape = variantMarks.Replace(a.typ.String())
-	a.itemsTakeOutputs = strings.Contains(key, "Sequence[pulumi.Input[") || strings.Contains(key, "str,pulumi.Input[")
+	text := strings.ReplaceAll(key, "\x00", "")
+	a.itemsTakeOutputs = strings.Contains(text, "Sequence[pulumi.Input[") || strings.Contains(text, "str,pulumi.Input[")
 	r.annotations[key] = a
 	return a
 }

@@ -41,7 +41,11 @@ type Reader struct {
 	annotations map[string]annotation
 	imports     map[string]bool
 
-	// The file being read.
+	fileState
+}
+
+// fileState is all that a Reader knows of one file. It is replaced whole, so no file can affect the next.
+type fileState struct {
 	file *File
 	// name is its path below the package, module its folder with dots, and stem its last part without the extension.
 	name, module, stem string
@@ -105,11 +109,15 @@ func (r *Reader) Read(name string, pieces iter.Seq[string], shared SharedClasses
 
 func (r *Reader) start(name string) {
 	dir, base := path.Split(name)
-	r.file, r.forwarding, r.docs = &File{CodeHashes: map[string]Hash{}}, r.forwarding[:0], r.docs[:0]
-	r.name, r.module, r.stem = name, strings.ReplaceAll(strings.TrimSuffix(dir, "/"), "/", "."), strings.TrimSuffix(base, path.Ext(base))
-	r.helpers, r.functions, r.all = map[string]*api.Def{}, map[string]*api.Def{}, nil
-	r.config, r.configName, r.documented = nil, "", ""
-	r.linesBefore, r.marks, r.decoratorsHash = 0, decorators{}, 0
+	r.fileState = fileState{
+		file:      &File{CodeHashes: map[string]Hash{}},
+		name:      name,
+		module:    strings.ReplaceAll(strings.TrimSuffix(dir, "/"), "/", "."),
+		stem:      strings.TrimSuffix(base, path.Ext(base)),
+		helpers:   map[string]*api.Def{},
+		functions: map[string]*api.Def{},
+	}
+	r.forwarding, r.docs = r.forwarding[:0], r.docs[:0]
 	r.scanner.OnComment = r.comment
 }
 

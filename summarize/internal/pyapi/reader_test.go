@@ -150,6 +150,31 @@ func FuzzSharedClasses(f *testing.F) {
 	})
 }
 
+func TestADamagedAnnotationLeavesTheNextFileAlone(t *testing.T) {
+	var reader pyapi.Reader
+	for _, typ := range []string{"s tr", "str"} {
+		file, err := reader.Read("extras.py", whole("def f(a: "+typ+"): ...\n"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Defs[0].Inputs[0].Type.String(); got != typ {
+			t.Errorf("got the type %q, want %q", got, typ)
+		}
+	}
+}
+
+func TestEditedUtilitiesHashAlikeAfterAnyFile(t *testing.T) {
+	const edited = header + "def added(): return 1\n"
+	want := read(t, pyapi.UtilitiesFile, edited).UnknownCodeHash
+	var reader pyapi.Reader
+	pastSDKs(t, func(name, source string) {
+		_, _ = reader.Read(name, whole(source), nil)
+		if got, err := reader.Read(pyapi.UtilitiesFile, whole(edited), nil); err != nil || got.UnknownCodeHash != want {
+			t.Fatalf("after %s: got another hash, or the error %v", name, err)
+		}
+	})
+}
+
 // A reader that has read other files, even broken ones, gives what a new one gives.
 func FuzzReader(f *testing.F) {
 	pastSDKs(f, func(name, source string) { f.Add(name, source) })
